@@ -14,12 +14,14 @@ mod batch;
 mod camera;
 mod cli;
 mod console;
+mod depth_file;
+mod depth_image;
 mod error;
 mod geometry;
 mod gpu;
 mod input;
+mod output;
 mod passes;
-mod pixels;
 #[cfg(test)]
 #[path = "../tests/ports/vulkan/mod.rs"]
 mod ports;
@@ -29,12 +31,12 @@ mod settings;
 mod subpass;
 mod viewer;
 
+pub use analysis::{Surface, Surfaces};
 pub use camera::Camera;
 #[doc(hidden)]
 pub use cli::run_command_line;
 /// The version of `glam` whose types this API takes and gives.
 pub use glam;
-pub use pixels::{Surface, Surfaces};
 pub use renderer::Headless;
 pub use scene::Scene;
 pub use settings::Estimator;

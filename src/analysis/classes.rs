@@ -2,7 +2,7 @@
 
 use glam::{DVec3, IVec2};
 
-use crate::pixels::{Surface, Surfaces};
+use super::{Surface, Surfaces};
 
 /// Two neighbours lie on separate surfaces if each is this many pixel widths off the other's plane.
 const GAP_PIXELS: f64 = 2.0;

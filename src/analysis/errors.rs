@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::classes::classify;
 use super::{Class, Sorted};
-use crate::pixels::{Surface, Surfaces};
+use super::{Surface, Surfaces};
 
 /// Ground truth, with the class of each pixel.
 pub struct Reference {

@@ -9,8 +9,8 @@ use clap::ArgMatches;
 use super::file_renderer::{self, FileRenderer};
 use super::unused;
 use crate::console;
+use crate::depth_file::{self, DepthFile};
 use crate::gpu::{DeviceOptions, Gpu, Shaders, ValidationLog};
-use crate::pixels::depth_file::{self, DepthFile};
 use crate::renderer::{DepthSource, Pane};
 use crate::settings::{DepthImageOptions, Encoding, Settings};
 

@@ -8,11 +8,12 @@ use anyhow::Result;
 use image::RgbaImage;
 
 use crate::analysis::Reference;
+use crate::analysis::Surfaces;
 use crate::console;
 use crate::error::require;
 use crate::gpu::{Commands, Gpu, PassTime, Shaders, ValidationLog};
-use crate::pixels::output::{Output, png};
-use crate::pixels::{Surfaces, caption, exr_file};
+use crate::output::{Output, png};
+use crate::output::{caption, exr_file};
 use crate::renderer::timings::Timings;
 use crate::renderer::{DepthSource, Pane, Renderer, RendererConfig};
 use crate::settings::{Normals, Settings};

@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3, Vec4};
 
 use super::view::{Frame, ViewContext, ViewDesc, ViewDraw, ViewPass};
-use crate::pixels::HEAT_SCALE;
+use crate::analysis::HEAT_SCALE;
 
 /// As in `display/position.frag`.
 const CELLS_PER_BLOCK: f64 = 10.0;

@@ -6,9 +6,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec4, UVec2, Vec3, Vec4};
 
 use crate::camera::Camera;
+use crate::depth_image::DepthStep;
 use crate::gpu::{Binding, Commands, DescriptorSet, Image, ImageDesc, Owned, Pipeline};
 use crate::gpu::{Shaders, Use, sampler};
-use crate::pixels::DepthStep;
 
 /// The pixels that a work group of `smooth/smooth.comp` writes: `TILE` along, and `LINES` across.
 const TILES: [[u32; 2]; 2] = [[208, 4], [4, 208]];

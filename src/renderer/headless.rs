@@ -6,9 +6,9 @@ use anyhow::{Result, ensure};
 use image::RgbaImage;
 
 use super::{DepthSource, Renderer, RendererConfig};
+use crate::analysis::Surfaces;
 use crate::camera::Camera;
 use crate::gpu::{Commands, DeviceOptions, Gpu, Shaders, Use};
-use crate::pixels::Surfaces;
 use crate::scene::Scene;
 use crate::settings::{Estimator, Normals, Settings};
 

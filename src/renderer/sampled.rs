@@ -6,13 +6,13 @@ use ash::vk::{self, ImageUsageFlags as Usage};
 
 use super::RendererConfig;
 use crate::camera::Camera;
+use crate::depth_image::DepthStep;
 use crate::gpu::{Binding, Commands, DescriptorSet, Framebuffer, Image, ImageDesc, Owned};
 use crate::gpu::{Shaders, SinglePass, SinglePassDesc, Use, sampler};
 use crate::passes::estimate::{Estimate, EstimateDesc};
 use crate::passes::smooth::Smooth;
 use crate::passes::split_samples::SplitSamples;
 use crate::passes::truth::Truth;
-use crate::pixels::DepthStep;
 use crate::settings::{Normals, View};
 
 /// The images that the caller owns.

@@ -7,9 +7,9 @@ use ash::vk;
 
 use super::config::check_size;
 use crate::camera::Camera;
+use crate::depth_image::{DepthImage, DepthStep};
 use crate::geometry::Geometry;
 use crate::gpu::{Gpu, Image, ImageDesc};
-use crate::pixels::{DepthImage, DepthStep};
 use crate::scene::{Bounds, EffectAnchor, Scene};
 use crate::settings::DepthFormat;
 

@@ -5,9 +5,8 @@ use anyhow::Result;
 use super::shadow::daylight;
 use super::{DepthSource, RendererConfig};
 use crate::passes::display;
-use crate::passes::effects::{self, Sun};
+use crate::passes::effects::{self, Decal, Sun};
 use crate::passes::view::{ViewContext, ViewPass};
-use crate::pixels::Decal;
 use crate::settings::View;
 
 /// A view that is only a shader needs no line here.

@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::source::{after, files};
 
 /// A module may import from later layers. Those of the last are plain data, and may import each other.
-const LAYERS: [&[&str]; 9] = [
+const LAYERS: [&[&str]; 11] = [
     &["lib", "main", "cli"],
     &["viewer", "batch"],
     &["renderer"],
@@ -15,8 +15,10 @@ const LAYERS: [&[&str]; 9] = [
     &["subpass"],
     &["geometry"],
     &["gpu"],
+    &["depth_file"],
+    &["output"],
     &["analysis"],
-    &["scene", "camera", "pixels", "settings", "input", "console", "error"],
+    &["scene", "camera", "depth_image", "settings", "input", "console", "error"],
 ];
 
 #[test]
@@ -32,7 +34,7 @@ fn imports_run_one_way() {
             let is_basic = ["error", "console"].contains(&import);
             assert!(top != "gpu" || is_basic, "{path:?} imports crate::{import}");
         }
-        let is_plain = own >= layer("analysis").unwrap();
+        let is_plain = own >= layer("depth_file").unwrap();
         assert!(!is_plain || !code.contains("ash::"), "{path:?} knows of Vulkan");
         assert!(top == "viewer" || !code.contains("winit::"), "{path:?} knows of the window");
     }

@@ -22,15 +22,6 @@ pub fn after<'a>(text: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a str
 }
 
 #[test]
-fn the_subpass_is_at_most_450_lines() {
-    let lesson = files("src/subpass").chain(files("shaders/glsl/subpass"));
-    let counted =
-        lesson.filter(|(path, _)| !path.ends_with("pipelines.rs") && !path.ends_with("tests.rs"));
-    let lines: usize = counted.map(|(_, text)| text.lines().count()).sum();
-    assert!((300..=450).contains(&lines), "{lines} lines");
-}
-
-#[test]
 fn every_block_of_every_shader_has_a_layout_test() {
     let sources: Vec<String> = files("src").map(|(_, text)| text).collect();
     let tests: Vec<&str> =

@@ -20,7 +20,7 @@ use super::unused;
 use crate::analysis::Reference;
 use crate::console::{self, Progress};
 use crate::gpu::{DeviceOptions, Gpu, Shaders, ValidationLog};
-use crate::pixels::output::Output;
+use crate::output::Output;
 use crate::renderer::{DepthSource, Renderer};
 use crate::settings::{CameraOptions, DEFAULT_SIZE, FRAMING_DISTANCE, Normals};
 use crate::settings::{Settings, Technique, values};

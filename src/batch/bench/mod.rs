@@ -18,7 +18,7 @@ use super::unused;
 use crate::console;
 use crate::error::require;
 use crate::gpu::{DeviceOptions, Gpu, Shaders, Validation, ValidationLog};
-use crate::pixels::output::Output;
+use crate::output::Output;
 use crate::renderer::DepthSource;
 use crate::settings::{CameraOptions, DEFAULT_SIZE, Estimator, Normals, Settings, Technique};
 use crate::settings::{DepthPath, values};

@@ -3,9 +3,9 @@
 use anyhow::Result;
 use bytemuck::{Pod, Zeroable};
 
+use super::Decal;
 use super::texture::{Texture, Tiling};
 use crate::passes::view::{ViewContext, ViewDesc, ViewDraw, ViewPass};
-use crate::pixels::Decal;
 
 const TILES_PER_SECOND: f64 = 0.4;
 

@@ -3,6 +3,7 @@
 
 mod balls;
 mod daylight;
+mod decal;
 mod fake_perspective;
 mod lit;
 mod overhead;
@@ -17,6 +18,7 @@ mod xray;
 use anyhow::Result;
 
 pub use daylight::{Daylight, Sun};
+pub use decal::Decal;
 pub use fake_perspective::fake_perspective;
 pub use lit::lit;
 pub use projector::projector;

@@ -5,10 +5,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, UVec2, Vec3};
 
 use super::Daylight;
+use super::Decal;
 use super::overhead::{self, OverheadArea};
 use super::texture::{Texture, Tiling};
 use crate::passes::view::{ViewContext, ViewDesc, ViewPass};
-use crate::pixels::Decal;
 use crate::scene::EffectAnchor;
 use crate::settings::EffectOptions;
 

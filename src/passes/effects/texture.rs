@@ -5,8 +5,8 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use ash::vk::{self, ImageUsageFlags as Usage, SamplerAddressMode as Address};
 
+use super::Decal;
 use crate::gpu::{Binding, Gpu, Image, ImageDesc, Owned, sampler};
-use crate::pixels::Decal;
 
 #[derive(Clone, Copy)]
 pub enum Tiling {

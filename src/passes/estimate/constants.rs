@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, dvec4};
 
 use crate::camera::Camera;
-use crate::pixels::DepthStep;
+use crate::depth_image::DepthStep;
 
 /// Before it is normalised, a normal is about as long as a slope, and the square of a far slope
 /// underflows. Scaling the matrix by this spares a tuned kernel from scaling each normal.

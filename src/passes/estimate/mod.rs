@@ -12,8 +12,8 @@ use ash::vk;
 use self::pass::{EstimatorPass, Inputs};
 use self::program::Program;
 use crate::camera::{Camera, DepthDirection};
+use crate::depth_image::DepthStep;
 use crate::gpu::{Commands, Gpu, Image, Owned, Shaders, Use, sampler};
-use crate::pixels::DepthStep;
 use crate::settings::{DepthPath, Kernel, Normals};
 
 #[derive(Clone, Debug)]

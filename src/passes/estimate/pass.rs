@@ -6,9 +6,9 @@ use ash::vk::{self, ImageUsageFlags as Usage};
 use super::constants::{EstimateConstants, PositionConstants};
 use super::program::Program;
 use crate::camera::Camera;
+use crate::depth_image::DepthStep;
 use crate::gpu::{Binding, Buffer, Commands, DescriptorSet, Framebuffer, GraphicsDesc, Image};
 use crate::gpu::{ImageDesc, Owned, Pipeline, Shaders, SinglePass, SinglePassDesc, Use};
-use crate::pixels::DepthStep;
 
 pub struct EstimatorPass {
     pub targets: Targets,

@@ -8,8 +8,8 @@ use std::thread;
 
 use anyhow::{Result, anyhow};
 
+use crate::depth_file;
 use crate::gpu::Gpu;
-use crate::pixels::depth_file;
 use crate::settings::{CameraOptions, EffectOptions, Normals, Settings, Technique};
 use crate::viewer::state::{Contents, Input, InputFile, InputOptions, ViewerState};
 

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use crate::pixels::caption;
-use crate::pixels::output::Output;
+use crate::output::Output;
+use crate::output::caption;
 use crate::renderer::Renderer;
 use crate::viewer::state::Panes;
 

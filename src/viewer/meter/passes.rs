@@ -6,10 +6,10 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::{IVec2, UVec2, Vec4};
 
+use crate::analysis::Surface;
 use crate::gpu::{Buffer, Commands, Gpu, Image, Use};
 use crate::passes::score::{Compared, MeanError, Score};
 use crate::passes::truth::Truth;
-use crate::pixels::Surface;
 use crate::renderer::{Pane, Renderer, RendererConfig};
 use crate::viewer::state::{Panes, ViewerState};
 

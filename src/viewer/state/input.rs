@@ -7,9 +7,9 @@ use anyhow::{Context, Result, anyhow};
 use clap::{Args, Command, FromArgMatches};
 
 use crate::console;
+use crate::depth_file::{self, DepthFile};
 use crate::error::require;
 use crate::gpu::Gpu;
-use crate::pixels::depth_file::{self, DepthFile};
 use crate::renderer::DepthSource;
 use crate::scene::Scene;
 use crate::settings::{DepthImageOptions, Settings};

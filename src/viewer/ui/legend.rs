@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, FontId, Mesh, Rect, Sense, Ui, pos2, vec2};
 
 use super::style;
-use crate::pixels::HEAT_SCALE;
+use crate::analysis::HEAT_SCALE;
 use crate::settings::View;
 
 const STOP_WIDTH: f32 = 52.0;

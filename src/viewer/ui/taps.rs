@@ -31,8 +31,8 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
+    use crate::depth_image::{DepthImage, DepthStep};
     use crate::gpu::{Gpu, Shaders};
-    use crate::pixels::{DepthImage, DepthStep};
     use crate::renderer::{DepthSource, Renderer};
     use crate::scene::Scene;
     use crate::settings::{DepthFormat, Kernel, Normals, Settings};

@@ -7,9 +7,10 @@ use ash::vk::{Format, ImageUsageFlags as Usage};
 use clap::Parser;
 use glam::{DMat3, DMat4, DVec3, Mat4, Vec3, dvec3};
 
+use crate::analysis::Surfaces;
 use crate::camera::{Camera, DepthDirection};
+use crate::depth_image::{DepthImage, DepthStep};
 use crate::gpu::{DeviceOptions, Gpu, Image, ImageDesc, Shaders, Validation};
-use crate::pixels::{DepthImage, DepthStep, Surfaces};
 use crate::renderer::{DepthSource, Renderer};
 use crate::scene::Scene;
 use crate::settings::{CameraOptions, DepthFormat, Normals, Settings, Technique};

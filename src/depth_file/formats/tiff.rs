@@ -8,8 +8,8 @@ use tiff::tags::{PhotometricInterpretation, SampleFormat, Tag};
 use tiff::{ColorType, TiffError};
 
 use super::array::{Array, Element, HOST_IS_BIG_ENDIAN, MOST_CHANNELS, interleaved};
+use crate::depth_file::samples::checked_size;
 use crate::input;
-use crate::pixels::depth_file::samples::checked_size;
 
 const DAMAGED: &str = "the TIFF is damaged or cut off";
 /// Neither LZW nor deflate can shrink anything further than this.

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 use glam::{IVec2, Vec2, Vec3, Vec4, ivec2, vec2, vec3};
 use image::{DynamicImage, ImageDecoder, ImageReader, Rgba, RgbaImage};
 
-use super::caption;
 use crate::input;
+use crate::output::caption;
 
 const MAX_SIDE: u32 = 8192;
 const CARD_SIDE: u32 = 1024;

@@ -4,7 +4,7 @@ use ab_glyph::{Font, FontRef, PxScale, ScaleFont, point};
 use glam::{IVec2, Vec3, ivec2};
 use image::RgbaImage;
 
-use super::{HEAT_SCALE, heat_color};
+use crate::analysis::{HEAT_SCALE, heat_color};
 
 const WHITE: [u8; 3] = [255; 3];
 

@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::samples::{Precision, Samples};
 use crate::camera::{Camera, DepthDirection};
-use crate::pixels::{DepthImage, DepthStep};
+use crate::depth_image::{DepthImage, DepthStep};
 use crate::settings::DepthFormat;
 
 /// Under an infinite far plane, a smaller reversed depth is further away than f32 can say.

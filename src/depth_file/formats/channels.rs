@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use crate::pixels::depth_file::samples::{Precision, Samples};
+use crate::depth_file::samples::{Precision, Samples};
 
 /// Whether `--channel` asks for three bytes as one number.
 pub fn is_packed(wanted: &str) -> bool {

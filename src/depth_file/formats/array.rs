@@ -4,8 +4,8 @@ use anyhow::{Result, ensure};
 use exr::prelude::f16;
 
 use super::channels;
+use crate::depth_file::samples::{Precision, Samples};
 use crate::input;
-use crate::pixels::depth_file::samples::{Precision, Samples};
 
 pub const MOST_CHANNELS: usize = 4;
 

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
 use super::{channels, npy};
-use crate::pixels::depth_file::samples::Samples;
+use crate::depth_file::samples::Samples;
 
 const DAMAGED: &str = "the archive is damaged or cut off; save the array again with numpy.save";
 /// Deflate cannot shrink anything further than this.

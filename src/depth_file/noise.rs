@@ -8,7 +8,7 @@
 use glam::DVec3;
 
 use super::eye_depth::EyeDepth;
-use crate::pixels::{DepthImage, DepthStep};
+use crate::depth_image::{DepthImage, DepthStep};
 
 const MOST_POINTS: usize = 20_000;
 /// A smaller image is mostly edges.

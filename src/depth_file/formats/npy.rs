@@ -6,8 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 use npyz::{DType, Endianness, NpyHeader, TypeChar};
 
 use super::array::{Array, Element, MOST_CHANNELS};
+use crate::depth_file::samples::checked_size;
 use crate::input;
-use crate::pixels::depth_file::samples::checked_size;
 
 pub fn read(mut file: impl BufRead, file_len: u64) -> Result<Array> {
     let header = header(&mut file)?;

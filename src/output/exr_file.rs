@@ -10,8 +10,9 @@ use exr::prelude::{LayerAttributes, Text, WritableImage};
 use glam::{DMat3, DMat4, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::{DepthStep, Surface, Surfaces};
+use crate::analysis::{Surface, Surfaces};
 use crate::camera::{Camera, DepthDirection};
+use crate::depth_image::DepthStep;
 
 const CAMERA_ATTRIBUTE: &str = "unproject/camera";
 const FORMAT_VERSION: u32 = 1;

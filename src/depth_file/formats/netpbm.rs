@@ -9,8 +9,8 @@ use std::str::FromStr;
 use anyhow::{Context, Result, ensure};
 
 use super::array::{Array, EIGHT_BITS, Element, interleaved};
+use crate::depth_file::samples::checked_size;
 use crate::input;
-use crate::pixels::depth_file::samples::checked_size;
 
 const DAMAGED: &str = "the PGM or PFM is damaged or cut off";
 const LONGEST_WORD: usize = 64;

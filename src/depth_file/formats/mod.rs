@@ -17,8 +17,9 @@ use anyhow::{Result, bail};
 use self::array::EIGHT_BITS;
 use super::samples::Samples;
 use crate::camera::Camera;
+use crate::depth_image::DepthStep;
 use crate::input;
-use crate::pixels::{DepthStep, exr_file};
+use crate::output::exr_file;
 
 pub const EXTENSIONS: [&str; 8] = ["exr", "png", "npy", "npz", "tif", "tiff", "pfm", "pgm"];
 

@@ -11,8 +11,8 @@ use exr::meta::header::Header;
 use exr::prelude::{ChannelDescription, Compression, SampleType, Vec2, f16};
 
 use super::channels;
+use crate::depth_file::samples::{Precision, Samples, checked_size};
 use crate::input;
-use crate::pixels::depth_file::samples::{Precision, Samples, checked_size};
 
 const DAMAGED: &str = "the OpenEXR file is damaged or cut off";
 /// Scan-line and tile blocks are a few megabytes. A header can claim far more for a few bytes.

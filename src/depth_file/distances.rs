@@ -7,8 +7,8 @@ use glam::{DMat4, DVec3, DVec4, Vec4Swizzles, dvec2, dvec4};
 
 use super::samples::{Precision, Samples};
 use crate::camera::{Camera, DepthDirection};
+use crate::depth_image::{DepthImage, DepthStep};
 use crate::error::require;
-use crate::pixels::{DepthImage, DepthStep};
 use crate::settings::{DepthImageOptions, Encoding};
 
 /// Without `--near` and `--far`. Renderers mark the sky with 1e10, or with the largest float.

@@ -7,8 +7,8 @@ use image::codecs::png::PngDecoder;
 use image::{ImageDecoder, ImageError};
 
 use super::array::{Array, Element, HOST_IS_BIG_ENDIAN, interleaved};
+use crate::depth_file::samples::checked_size;
 use crate::input;
-use crate::pixels::depth_file::samples::checked_size;
 
 const DAMAGED: &str = "the PNG is damaged or cut off";
 

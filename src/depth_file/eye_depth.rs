@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, DVec4, UVec2};
 
 use crate::camera::{Camera, Rays};
-use crate::pixels::DepthImage;
+use crate::depth_image::DepthImage;
 
 /// Eye depth is a ratio of two affine functions of (x, y, stored depth).
 pub struct EyeDepth {

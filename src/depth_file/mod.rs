@@ -17,8 +17,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use self::eye_depth::EyeDepth;
-use super::DepthImage;
 use crate::camera::Camera;
+use crate::depth_image::DepthImage;
 use crate::error::require;
 use crate::settings::{DepthImageOptions, Encoding, Settings};
 

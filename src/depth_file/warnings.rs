@@ -7,7 +7,7 @@ use super::eye_depth::EyeDepth;
 use super::noise::{coarseness, percentile};
 use super::samples::Precision;
 use crate::camera::{Camera, DepthDirection};
-use crate::pixels::{DepthImage, DepthStep};
+use crate::depth_image::{DepthImage, DepthStep};
 use crate::settings::{CameraOptions, DepthImageOptions, Estimator, Normals, Settings};
 
 pub const TRANSPOSED: &str = "this --projection looks transposed, as if typed by rows; give its \

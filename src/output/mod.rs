@@ -1,0 +1,8 @@
+//! The files that we write: `.png` with its captions and `.exr`, each replaced safely.
+
+pub mod caption;
+pub mod exr_file;
+mod file;
+mod interrupts;
+
+pub use file::{Output, png};
