@@ -59,7 +59,7 @@ pub fn legend(picture: &mut RgbaImage, suffix: &str) {
 }
 
 /// White words around a point.
-pub(super) fn centred(picture: &mut RgbaImage, centre: IVec2, height: f32, words: &str) {
+pub fn centred(picture: &mut RgbaImage, centre: IVec2, height: f32, words: &str) {
     let font = font();
     let size = ivec2(text_width(&font, words, height) as i32, height as i32);
     text(picture, &font, centre - size / 2, height, words);
