@@ -76,18 +76,10 @@ bool unproject_is_sky(UNPROJECT_TEXTURE(depths), UnprojectCamera camera, int2 pi
     return unproject_depth(depths, camera, pixel) == camera.sky_depth;
 }
 
-// The 3x3 depths round a pixel, `stride` apart, as [x][y].
-float3x3 unproject_taps(UNPROJECT_TEXTURE(depths), UnprojectCamera camera, int2 pixel, int stride)
+// The gap between two depths that the texture can hold, near this one.
+float unproject_depth_step(UnprojectCamera camera, float depth)
 {
-    float3x3 taps;
-    [unroll] for (int x = 0; x < 3; x++)
-    {
-        taps[x] = float3(
-            unproject_depth(depths, camera, pixel + stride * int2(x - 1, -1)),
-            unproject_depth(depths, camera, pixel + stride * int2(x - 1, 0)),
-            unproject_depth(depths, camera, pixel + stride * int2(x - 1, 1)));
-    }
-    return taps;
+    return camera.depth_step.x + camera.depth_step.y * depth;
 }
 
 // ---- From the screen to view space
@@ -124,156 +116,238 @@ float3 unproject_normal(UnprojectCamera camera, int2 pixel, float depth, float2 
     return normalize(camera.sky_depth == 0.0 ? normal : -normal);
 }
 
+// ==== The estimators, in HLSL. scripts/core copies them here from shaders/glsl/normals/core.glsl.
+
+// The 5x5 stored depths round a pixel. Each vector is a ring: the tap at the offset that is given,
+// and then its three quarter turns, from +x toward +y.
+struct UnprojectTaps {
+    float depth;
+    float4 sides; // (1, 0)
+    float4 corners; // (1, 1)
+    float4 far_sides; // (2, 0)
+    float4 far_corners; // (2, 2)
+    float4 knights_before; // (2, -1)
+    float4 knights_after; // (2, 1)
+};
+
+// The four differences between five depths in a line.
+float4 unproject_rises(float depth, float2 inner, float2 outer) {
+    float4 rises = float4(inner.x, depth, inner.y, outer.y) - float4(outer.x, inner.x, depth, inner.y);
+    return rises;
+}
+
+// Stored depth is affine on a triangle, so three pixels in a line on one triangle have no bend.
+float3 unproject_bends(float4 rises) {
+    float3 bends = rises.yzw - rises.xyz;
+    return abs(bends);
+}
+
+// Nor has a 2x2 cell on one triangle any twist. These are the cells toward the four corners.
+float4 unproject_twists(float depth, float4 sides, float4 corners) {
+    float4 lower = float4(corners.x, sides.y, depth, sides.x) - float4(sides.y, corners.y, sides.z, depth);
+    float4 upper = float4(sides.x, depth, sides.w, corners.w) - float4(depth, sides.z, corners.z, sides.w);
+    float4 twists = lower - upper;
+    return abs(twists);
+}
+
 // ---- extrapolate: nine taps
 //
 // On each axis, the side whose two pixels, continued in a straight line, come closer to this one.
 // After Yuwen Wu: https://atyuwen.github.io/posts/normal-reconstruction/
 
-// The four differences between five depths in a line, from the middle three and the outer two.
-float4 unproject_rises(float3x3 inner, float3x3 outer, int x, int y)
-{
-    float3 middle = float3(inner[1 - x][1 - y], inner[1][1], inner[1 + x][1 + y]);
-    return float4(middle, outer[1 + x][1 + y]) - float4(outer[1 - x][1 - y], middle);
-}
-
-float unproject_side(float4 rises, bool is_sky_before, bool is_sky_after)
-{
+float unproject_straighter_side(float depth, float2 inner, float2 outer, float sky_depth) {
+    float4 rises = unproject_rises(depth, inner, outer);
+    float3 bends = unproject_bends(rises);
     // The sky loses to the other side, and a sliver with sky on both sides gets no slope.
-    if (is_sky_before) return is_sky_after ? 0.0 : rises.z;
-    return is_sky_after || abs(rises.y - rises.x) < abs(rises.w - rises.z) ? rises.y : rises.z;
+    float before = inner.x == sky_depth ? 0.0 : rises.y;
+    return inner.y == sky_depth || (bends.x < bends.z && inner.x != sky_depth) ? before : rises.z;
 }
 
-float3 unproject_extrapolate(UNPROJECT_TEXTURE(depths), UnprojectCamera camera, int2 pixel)
-{
-    // The compiler drops the corners' taps, which nothing reads.
-    float3x3 inner = unproject_taps(depths, camera, pixel, 1), outer = unproject_taps(depths, camera, pixel, 2);
-    float sky = camera.sky_depth;
-    float2 slope = float2(
-        unproject_side(unproject_rises(inner, outer, 1, 0), inner[0][1] == sky, inner[2][1] == sky),
-        unproject_side(unproject_rises(inner, outer, 0, 1), inner[1][0] == sky, inner[1][2] == sky));
-    return unproject_normal(camera, pixel, inner[1][1], slope);
+// A slope is the change in stored depth for one pixel along x, and for one along y.
+float2 unproject_extrapolate_slope(UnprojectTaps taps, float sky_depth) {
+    return float2(
+        unproject_straighter_side(taps.depth, taps.sides.zx, taps.far_sides.zx, sky_depth),
+        unproject_straighter_side(taps.depth, taps.sides.wy, taps.far_sides.wy, sky_depth));
 }
 
 // ---- star: seventeen taps, on the row, the column and both diagonals
 //
 // Each link from the pixel to a neighbour gives one slope, which is right if both ends lie on one
-// triangle. A second difference of zero that spans the link vouches for that, so a link's doubt is
-// the least such difference. The links are fitted by least squares, with weights of 1 / doubt^2.
+// triangle. A bend or a twist of zero that spans the link vouches for that, so a link's doubt is the
+// least of those. The links are fitted by least squares, with weights of 1 / doubt^2. The sky needs no
+// case of its own: nothing vouches for a link to it, and on either side of a sliver two such links cancel.
 
-// The fit multiplies weights in pairs. This scale keeps those products within the range of a float.
+// Rounded depths can line up by chance, so every link has this doubt too, in steps of depth.
+static const float UNPROJECT_ROUNDING_DOUBT = 0.125;
+// A step that runs straight through a cell leaves no twist, so a link keeps this share of its rise as doubt.
+static const float UNPROJECT_STEEPNESS_DOUBT = 0.02;
+// A diagonal link is longer, and so more likely to cross an edge.
+static const float UNPROJECT_DIAGONAL_DOUBT = 2.0;
+// The fit multiplies weights in pairs. This scale keeps those products within the range of a float, for
+// every doubt from the least to 2. The least is a product, since Godot may write a smaller literal as zero.
 static const float UNPROJECT_DOUBT_SCALE = 5e8;
-static const float UNPROJECT_LEAST_DOUBT = 1e-17;
-
-// The noise floor: rounded depths can line up by chance, so every link has this doubt too.
-float unproject_rounding(UnprojectCamera camera, float depth)
-{
-    return 0.125 * (camera.depth_step.x + camera.depth_step.y * depth) + UNPROJECT_LEAST_DOUBT;
-}
-
-// The doubts that the 2x2 cells cast on the links before and after the pixel, along x. A cell on one
-// plane has no twist. Nor has one with a step straight through it, so a steep link keeps some doubt.
-float2 unproject_cell_doubts(float3x3 taps)
-{
-    float3x2 rises = transpose(float2x3(taps[1] - taps[0], taps[2] - taps[1]));
-    return min(abs(rises[0] - rises[1]), abs(rises[2] - rises[1])) + 0.02 * abs(rises[1]);
-}
+static const float UNPROJECT_LEAST_DOUBT = 1e-6 * 1e-6 * 1e-5;
 
 // Of the two links on a line: the sum of their weighted rises, and the sum of their weights.
-float2 unproject_line(float2 rises, float2 doubts, float rounding)
-{
-    doubts *= UNPROJECT_DOUBT_SCALE;
-    rounding *= UNPROJECT_DOUBT_SCALE;
-    float2 weights = 1.0 / (doubts * doubts + rounding * rounding);
+float2 unproject_link_sums(float2 rises, float2 doubts, float factor, float rounding) {
+    float3 scaled = float3(doubts * (factor * UNPROJECT_DOUBT_SCALE), rounding * UNPROJECT_DOUBT_SCALE);
+    float2 weights = 1.0 / (scaled.xy * scaled.xy + scaled.z * scaled.z);
     return float2(dot(weights, rises), weights.x + weights.y);
 }
 
-// The slope that fits the lines along (1, 0), (0, 1), (1, 1) and (-1, 1), and in z its variance. This
-// is Cramer's rule, multiplied out so that no weight meets itself: such terms would have to cancel.
-float3 unproject_fit(float2 row, float2 column, float2 right, float2 left)
-{
-    float sum = left.y * (row.x + column.x + 2.0 * right.x);
-    float difference = right.y * (row.x - column.x - 2.0 * left.x);
-    float2 slope = float2(
-        column.y * (row.x + right.x - left.x) + sum + difference,
-        row.y * (column.x + right.x + left.x) + sum - difference);
-    float axes = row.y + column.y, diagonals = right.y + left.y;
-    float3 fit = float3(slope, axes + 2.0 * diagonals) / (row.y * column.y + axes * diagonals + 4.0 * right.y * left.y);
-    return float3(fit.xy, fit.z / (UNPROJECT_DOUBT_SCALE * UNPROJECT_DOUBT_SCALE));
+float2 unproject_axis_sums(float4 rises, float2 twists, float rounding) {
+    float3 bends = unproject_bends(rises);
+    float2 doubts = min(min(bends.xy, bends.yz), twists + UNPROJECT_STEEPNESS_DOUBT * abs(rises.yz));
+    return unproject_link_sums(rises.yz, doubts, 1.0, rounding);
 }
 
-// For each of the two middle links, the lesser of the second differences that span it.
-float2 unproject_bends(float4 rises)
+float2 unproject_diagonal_sums(float4 rises, float rounding) {
+    float3 bends = unproject_bends(rises);
+    return unproject_link_sums(rises.yz, min(bends.xy, bends.yz), UNPROJECT_DIAGONAL_DOUBT, rounding);
+}
+
+// The slope that fits the lines along (1, 0), (0, 1), (1, 1) and (-1, 1), and in z its variance. This is
+// Cramer's rule, multiplied out so that no weight meets itself: such terms would have to cancel, and one
+// line may outweigh the rest by far more than a float can resolve.
+float3 unproject_fit(float2 row, float2 column, float2 right, float2 left) {
+    float sum = left.y * (2.0 * right.x + (row.x + column.x));
+    float difference = (row.x - column.x) - 2.0 * left.x;
+    float2 slope = float2(
+        column.y * (row.x + (right.x - left.x)) + (sum + right.y * difference),
+        row.y * (column.x + (right.x + left.x)) + (sum - right.y * difference));
+    float axes = row.y + column.y;
+    float scale = 1.0 / (right.y * (4.0 * left.y + axes) + (left.y * axes + row.y * column.y));
+    float variance = (2.0 * (right.y + left.y) + axes) * scale;
+    return float3(slope * scale, variance * (1.0 / (UNPROJECT_DOUBT_SCALE * UNPROJECT_DOUBT_SCALE)));
+}
+
+// The slope, and in z its variance. depth_step is the gap between two depths that the texture can hold.
+float3 unproject_star_slope(UnprojectTaps taps, float depth_step) {
+    float rounding = UNPROJECT_ROUNDING_DOUBT * depth_step + UNPROJECT_LEAST_DOUBT;
+    float4 twists = unproject_twists(taps.depth, taps.sides, taps.corners);
+    float4 row = unproject_rises(taps.depth, taps.sides.zx, taps.far_sides.zx);
+    float4 column = unproject_rises(taps.depth, taps.sides.wy, taps.far_sides.wy);
+    return unproject_fit(
+        unproject_axis_sums(row, min(twists.yx, twists.zw), rounding),
+        unproject_axis_sums(column, min(twists.wx, twists.zy), rounding),
+        unproject_diagonal_sums(unproject_rises(taps.depth, taps.corners.zx, taps.far_corners.zx), rounding),
+        unproject_diagonal_sums(unproject_rises(taps.depth, taps.corners.wy, taps.far_corners.wy), rounding));
+}
+
+// ---- refined: all 25 taps
+//
+// A plane is fitted to each pixel's 3x3 depths. The nine planes are blended, each by how sure it is and
+// by how closely it hits this pixel's depth.
+
+static const float UNPROJECT_BEND_DOUBT = 0.25;
+static const float UNPROJECT_MISS_WEIGHT = 300.0;
+static const float UNPROJECT_OWN_PLANE_DOUBT = 20.0;
+
+float2 unproject_local_sums(float depth, float2 ends, float2 twists, float rounding) {
+    float2 rises = float2(depth - ends.x, ends.y - depth);
+    float bend = UNPROJECT_BEND_DOUBT * abs(rises.y - rises.x);
+    float2 doubts = min(float2(bend, bend), twists + UNPROJECT_STEEPNESS_DOUBT * abs(rises));
+    return unproject_link_sums(rises, doubts, 1.0, rounding);
+}
+
+float3 unproject_vote(float3 at, float4 sides, float4 corners, float depth, float sky_depth, float rounding) {
+    float4 twists = unproject_twists(at.z, sides, corners);
+    float3 fitted = unproject_fit(
+        unproject_local_sums(at.z, sides.zx, min(twists.yx, twists.zw), rounding),
+        unproject_local_sums(at.z, sides.wy, min(twists.wx, twists.zy), rounding),
+        0.5 * unproject_local_sums(at.z, corners.zx, (float2)2.0, rounding),
+        0.5 * unproject_local_sums(at.z, corners.wy, (float2)2.0, rounding));
+    float2 slope = at.z == sky_depth ? (float2)0.0 : fitted.xy;
+    float miss = at.z - depth - dot(slope, at.xy);
+    return float3(slope, 1.0) / (fitted.z / UNPROJECT_MISS_WEIGHT + rounding * rounding + miss * miss);
+}
+
+// The slope, and in z its variance. pixel_width is the change in stored depth over a distance of one pixel's width.
+float3 unproject_refined_slope(UnprojectTaps taps, float sky_depth, float depth_step, float pixel_width) {
+    float rounding = UNPROJECT_ROUNDING_DOUBT * depth_step + UNPROJECT_LEAST_DOUBT;
+    float3 sums = unproject_vote(float3(0.0, 0.0, taps.depth), taps.sides, taps.corners, taps.depth, sky_depth, rounding);
+    sums /= UNPROJECT_OWN_PLANE_DOUBT;
+    sums += unproject_vote(float3(1.0, 0.0, taps.sides.x),
+        float4(taps.far_sides.x, taps.corners.x, taps.depth, taps.corners.w),
+        float4(taps.knights_after.x, taps.sides.y, taps.sides.w, taps.knights_before.x), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(float3(0.0, 1.0, taps.sides.y),
+        float4(taps.corners.x, taps.far_sides.y, taps.corners.y, taps.depth),
+        float4(taps.knights_before.y, taps.knights_after.y, taps.sides.z, taps.sides.x), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(float3(-1.0, 0.0, taps.sides.z),
+        float4(taps.depth, taps.corners.y, taps.far_sides.z, taps.corners.z),
+        float4(taps.sides.y, taps.knights_before.z, taps.knights_after.z, taps.sides.w), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(float3(0.0, -1.0, taps.sides.w),
+        float4(taps.corners.w, taps.depth, taps.corners.z, taps.far_sides.w),
+        float4(taps.sides.x, taps.sides.z, taps.knights_before.w, taps.knights_after.w), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(float3(1.0, 1.0, taps.corners.x),
+        float4(taps.knights_after.x, taps.knights_before.y, taps.sides.y, taps.sides.x),
+        float4(taps.far_corners.x, taps.far_sides.y, taps.depth, taps.far_sides.x), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(float3(-1.0, 1.0, taps.corners.y),
+        float4(taps.sides.y, taps.knights_after.y, taps.knights_before.z, taps.sides.z),
+        float4(taps.far_sides.y, taps.far_corners.y, taps.far_sides.z, taps.depth), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(float3(-1.0, -1.0, taps.corners.z),
+        float4(taps.sides.w, taps.sides.z, taps.knights_after.z, taps.knights_before.w),
+        float4(taps.depth, taps.far_sides.z, taps.far_corners.z, taps.far_sides.w), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(float3(1.0, -1.0, taps.corners.w),
+        float4(taps.knights_before.x, taps.sides.x, taps.sides.w, taps.knights_after.w),
+        float4(taps.far_sides.x, taps.depth, taps.far_sides.w, taps.far_corners.w), taps.depth, sky_depth, rounding);
+    return float3(sums.xy, UNPROJECT_MISS_WEIGHT) / sums.z;
+}
+
+// ==== End of the estimators
+
+// ---- Normals
+
+float4 unproject_ring(UNPROJECT_TEXTURE(depths), UnprojectCamera camera, int2 pixel, int2 offset)
 {
-    float3 bends = abs(rises.yzw - rises.xyz);
-    return min(bends.xy, bends.yz);
+    int2 turned = int2(-offset.y, offset.x);
+    return float4(
+        unproject_depth(depths, camera, pixel + offset), unproject_depth(depths, camera, pixel + turned),
+        unproject_depth(depths, camera, pixel - offset), unproject_depth(depths, camera, pixel - turned));
+}
+
+// The compiler drops the taps that an estimator never reads.
+UnprojectTaps unproject_taps(UNPROJECT_TEXTURE(depths), UnprojectCamera camera, int2 pixel)
+{
+    UnprojectTaps taps;
+    taps.depth = unproject_depth(depths, camera, pixel);
+    taps.sides = unproject_ring(depths, camera, pixel, int2(1, 0));
+    taps.corners = unproject_ring(depths, camera, pixel, int2(1, 1));
+    taps.far_sides = unproject_ring(depths, camera, pixel, int2(2, 0));
+    taps.far_corners = unproject_ring(depths, camera, pixel, int2(2, 2));
+    taps.knights_before = unproject_ring(depths, camera, pixel, int2(2, -1));
+    taps.knights_after = unproject_ring(depths, camera, pixel, int2(2, 1));
+    return taps;
+}
+
+// The change in stored depth over a distance of one pixel's width.
+float unproject_pixel_width(UnprojectCamera camera, int2 pixel, float depth)
+{
+    float3x4 gradients = unproject_gradients(camera, pixel, depth);
+    return abs(gradients[2].z) / length(gradients[0].xy);
+}
+
+float3 unproject_extrapolate(UNPROJECT_TEXTURE(depths), UnprojectCamera camera, int2 pixel)
+{
+    UnprojectTaps taps = unproject_taps(depths, camera, pixel);
+    return unproject_normal(camera, pixel, taps.depth, unproject_extrapolate_slope(taps, camera.sky_depth));
 }
 
 float3 unproject_star(UNPROJECT_TEXTURE(depths), UnprojectCamera camera, int2 pixel)
 {
-    float3x3 inner = unproject_taps(depths, camera, pixel, 1), outer = unproject_taps(depths, camera, pixel, 2);
-    float4 row = unproject_rises(inner, outer, 1, 0), column = unproject_rises(inner, outer, 0, 1);
-    float4 right = unproject_rises(inner, outer, 1, 1), left = unproject_rises(inner, outer, -1, 1);
-    // Depth's steps are about the same everywhere, or else too fine to matter.
-    float rounding = unproject_rounding(camera, camera.sky_depth);
-    // A diagonal link is longer, and so more likely to cross an edge.
-    float3 plane = unproject_fit(
-        unproject_line(row.yz, min(unproject_bends(row), unproject_cell_doubts(inner)), rounding),
-        unproject_line(column.yz, min(unproject_bends(column), unproject_cell_doubts(transpose(inner))), rounding),
-        unproject_line(right.yz, 2.0 * unproject_bends(right), rounding),
-        unproject_line(left.yz, 2.0 * unproject_bends(left), rounding));
-    return unproject_normal(camera, pixel, inner[1][1], plane.xy);
-}
-
-// ---- refined: 5x5 taps, in one pass, so it needs no image of planes
-//
-// A plane is fitted to each pixel's 3x3 depths. A pixel in the corner of a triangle has too little
-// round it to find its own, but a neighbour further in has found it. So the 3x3 planes are blended,
-// each by how sure it is and by how closely it hits this pixel's depth.
-
-// It draws a sliver toward no slope at all.
-static const float3 UNPROJECT_SKY_PLANE = float3(0.0, 0.0, UNPROJECT_LEAST_DOUBT * UNPROJECT_LEAST_DOUBT);
-
-// The sums for a row, or for a column of transposed taps. Its cells can tell its two links apart.
-float2 unproject_axis(float3x3 taps, float rounding)
-{
-    float2 rises = float2(taps[1][1] - taps[0][1], taps[2][1] - taps[1][1]);
-    return unproject_line(rises, min(unproject_cell_doubts(taps), 0.25 * abs(rises.y - rises.x)), rounding);
-}
-
-// A diagonal is trusted or doubted as a whole, with the weight of one link.
-float2 unproject_diagonal(float before, float depth, float after, float rounding)
-{
-    float2 rises = float2(depth - before, after - depth);
-    return 0.5 * unproject_line(rises, (float2)(0.25 * abs(rises.y - rises.x)), rounding);
-}
-
-// A pixel's slope, and in z the square of the least miss to believe of it.
-float3 unproject_local_plane(UNPROJECT_TEXTURE(depths), UnprojectCamera camera, int2 pixel)
-{
-    float3x3 taps = unproject_taps(depths, camera, pixel, 1);
-    float depth = taps[1][1], rounding = unproject_rounding(camera, depth);
-    float3 plane = unproject_fit(
-        unproject_axis(taps, rounding),
-        unproject_axis(transpose(taps), rounding),
-        unproject_diagonal(taps[0][0], depth, taps[2][2], rounding),
-        unproject_diagonal(taps[2][0], depth, taps[0][2], rounding));
-    return depth == camera.sky_depth ? UNPROJECT_SKY_PLANE : float3(plane.xy, plane.z / 300.0 + rounding * rounding);
+    UnprojectTaps taps = unproject_taps(depths, camera, pixel);
+    // Depth's steps are the same everywhere, or else too fine to matter.
+    float3 slope = unproject_star_slope(taps, unproject_depth_step(camera, camera.sky_depth));
+    return unproject_normal(camera, pixel, taps.depth, slope.xy);
 }
 
 float3 unproject_refined(UNPROJECT_TEXTURE(depths), UnprojectCamera camera, int2 pixel)
 {
-    float depth = unproject_depth(depths, camera, pixel);
-    if (depth == camera.sky_depth) return 0.0;
-    float3 sums = 0.0;
-    [unroll] for (uint i = 0; i < 9; i++)
-    {
-        int2 offset = int2(i % 3, i / 3) - 1;
-        float3 plane = unproject_local_plane(depths, camera, pixel + offset);
-        float miss = unproject_depth(depths, camera, pixel + offset) - depth - dot(plane.xy, float2(offset));
-        // The pixel's own plane cannot miss it, which proves nothing, so it is doubted more.
-        sums += float3(plane.xy, 1.0) / (all(offset == 0) ? 20.0 * plane.z : plane.z + miss * miss);
-    }
-    return unproject_normal(camera, pixel, depth, sums.xy / sums.z);
+    UnprojectTaps taps = unproject_taps(depths, camera, pixel);
+    if (taps.depth == camera.sky_depth) return 0.0;
+    float pixel_width = unproject_pixel_width(camera, pixel, taps.depth);
+    float3 slope = unproject_refined_slope(taps, camera.sky_depth, unproject_depth_step(camera, taps.depth), pixel_width);
+    return unproject_normal(camera, pixel, taps.depth, slope.xy);
 }
 
 #endif

@@ -116,15 +116,9 @@ float unproject_depth(ivec2 pixel) {
     return inside == pixel ? depth : sky_depth;
 }
 
-// The 3x3 depths round a pixel, stride apart, as [x][y].
-mat3 unproject_taps(ivec2 pixel, int stride) {
-    mat3 taps;
-    for (int x = 0; x < 3; x++) {
-        for (int y = 0; y < 3; y++) {
-            taps[x][y] = unproject_depth(pixel + stride * ivec2(x - 1, y - 1));
-        }
-    }
-    return taps;
+// The gap between two depths that the texture can hold, near this one.
+float unproject_depth_step(float depth) {
+    return depth_step.x + depth * (depth_step.y + depth * depth_step.z);
 }
 
 // ---- From the screen to view space
@@ -157,142 +151,231 @@ vec3 unproject_normal(ivec2 pixel, float depth, vec2 slope) {
     return normalize(sky_depth == 0.0 ? normal : -normal);
 }
 
+// ==== The estimators, in GLSL. scripts/core copies them here from shaders/glsl/normals/core.glsl.
+
+// The 5x5 stored depths round a pixel. Each vector is a ring: the tap at the offset that is given,
+// and then its three quarter turns, from +x toward +y.
+struct UnprojectTaps {
+    float depth;
+    vec4 sides; // (1, 0)
+    vec4 corners; // (1, 1)
+    vec4 far_sides; // (2, 0)
+    vec4 far_corners; // (2, 2)
+    vec4 knights_before; // (2, -1)
+    vec4 knights_after; // (2, 1)
+};
+
+// The four differences between five depths in a line.
+vec4 unproject_rises(float depth, vec2 inner, vec2 outer) {
+    vec4 rises = vec4(inner.x, depth, inner.y, outer.y) - vec4(outer.x, inner.x, depth, inner.y);
+    return rises;
+}
+
+// Stored depth is affine on a triangle, so three pixels in a line on one triangle have no bend.
+vec3 unproject_bends(vec4 rises) {
+    vec3 bends = rises.yzw - rises.xyz;
+    return abs(bends);
+}
+
+// Nor has a 2x2 cell on one triangle any twist. These are the cells toward the four corners.
+vec4 unproject_twists(float depth, vec4 sides, vec4 corners) {
+    vec4 lower = vec4(corners.x, sides.y, depth, sides.x) - vec4(sides.y, corners.y, sides.z, depth);
+    vec4 upper = vec4(sides.x, depth, sides.w, corners.w) - vec4(depth, sides.z, corners.z, sides.w);
+    vec4 twists = lower - upper;
+    return abs(twists);
+}
+
 // ---- extrapolate: nine taps
 //
 // On each axis, the side whose two pixels, continued in a straight line, come closer to this one.
 // After Yuwen Wu: https://atyuwen.github.io/posts/normal-reconstruction/
 
-// The four differences between five depths in a line, from the middle three and the outer two.
-vec4 unproject_rises(mat3 inner, mat3 outer, int x, int y) {
-    vec3 middle = vec3(inner[1 - x][1 - y], inner[1][1], inner[1 + x][1 + y]);
-    return vec4(middle, outer[1 + x][1 + y]) - vec4(outer[1 - x][1 - y], middle);
-}
-
-float unproject_side(vec4 rises, bool is_sky_before, bool is_sky_after) {
+float unproject_straighter_side(float depth, vec2 inner, vec2 outer, float sky_depth) {
+    vec4 rises = unproject_rises(depth, inner, outer);
+    vec3 bends = unproject_bends(rises);
     // The sky loses to the other side, and a sliver with sky on both sides gets no slope.
-    if (is_sky_before) return is_sky_after ? 0.0 : rises.z;
-    return is_sky_after || abs(rises.y - rises.x) < abs(rises.w - rises.z) ? rises.y : rises.z;
+    float before = inner.x == sky_depth ? 0.0 : rises.y;
+    return inner.y == sky_depth || (bends.x < bends.z && inner.x != sky_depth) ? before : rises.z;
 }
 
-vec3 unproject_extrapolate(ivec2 pixel) {
-    // The compiler drops the corners' taps, which nothing reads.
-    mat3 inner = unproject_taps(pixel, 1), outer = unproject_taps(pixel, 2);
-    vec2 slope = vec2(
-        unproject_side(unproject_rises(inner, outer, 1, 0), inner[0][1] == sky_depth, inner[2][1] == sky_depth),
-        unproject_side(unproject_rises(inner, outer, 0, 1), inner[1][0] == sky_depth, inner[1][2] == sky_depth));
-    return unproject_normal(pixel, inner[1][1], slope);
+// A slope is the change in stored depth for one pixel along x, and for one along y.
+vec2 unproject_extrapolate_slope(UnprojectTaps taps, float sky_depth) {
+    return vec2(
+        unproject_straighter_side(taps.depth, taps.sides.zx, taps.far_sides.zx, sky_depth),
+        unproject_straighter_side(taps.depth, taps.sides.wy, taps.far_sides.wy, sky_depth));
 }
 
 // ---- star: seventeen taps, on the row, the column and both diagonals
 //
 // Each link from the pixel to a neighbour gives one slope, which is right if both ends lie on one
-// triangle. A second difference of zero that spans the link vouches for that, so a link's doubt is
-// the least such difference. The links are fitted by least squares, with weights of 1 / doubt^2.
+// triangle. A bend or a twist of zero that spans the link vouches for that, so a link's doubt is the
+// least of those. The links are fitted by least squares, with weights of 1 / doubt^2. The sky needs no
+// case of its own: nothing vouches for a link to it, and on either side of a sliver two such links cancel.
 
-// The fit multiplies weights in pairs. This scale keeps those products within the range of a float.
+// Rounded depths can line up by chance, so every link has this doubt too, in steps of depth.
+const float UNPROJECT_ROUNDING_DOUBT = 0.125;
+// A step that runs straight through a cell leaves no twist, so a link keeps this share of its rise as doubt.
+const float UNPROJECT_STEEPNESS_DOUBT = 0.02;
+// A diagonal link is longer, and so more likely to cross an edge.
+const float UNPROJECT_DIAGONAL_DOUBT = 2.0;
+// The fit multiplies weights in pairs. This scale keeps those products within the range of a float, for
+// every doubt from the least to 2. The least is a product, since Godot may write a smaller literal as zero.
 const float UNPROJECT_DOUBT_SCALE = 5e8;
-const float UNPROJECT_LEAST_DOUBT = 1e-17;
-
-// The noise floor: rounded depths can line up by chance, so every link has this doubt too.
-float unproject_rounding(float depth) {
-    return 0.125 * (depth_step.x + depth * (depth_step.y + depth * depth_step.z)) + UNPROJECT_LEAST_DOUBT;
-}
-
-// The doubts that the 2x2 cells cast on the links before and after the pixel, along x. A cell on one
-// plane has no twist. Nor has one with a step straight through it, so a steep link keeps some doubt.
-vec2 unproject_cell_doubts(mat3 taps) {
-    mat3x2 rises = transpose(mat2x3(taps[1] - taps[0], taps[2] - taps[1]));
-    return min(abs(rises[0] - rises[1]), abs(rises[2] - rises[1])) + 0.02 * abs(rises[1]);
-}
+const float UNPROJECT_LEAST_DOUBT = 1e-6 * 1e-6 * 1e-5;
 
 // Of the two links on a line: the sum of their weighted rises, and the sum of their weights.
-vec2 unproject_line(vec2 rises, vec2 doubts, float rounding) {
-    doubts *= UNPROJECT_DOUBT_SCALE;
-    rounding *= UNPROJECT_DOUBT_SCALE;
-    vec2 weights = 1.0 / (doubts * doubts + rounding * rounding);
+vec2 unproject_link_sums(vec2 rises, vec2 doubts, float factor, float rounding) {
+    vec3 scaled = vec3(doubts * (factor * UNPROJECT_DOUBT_SCALE), rounding * UNPROJECT_DOUBT_SCALE);
+    vec2 weights = 1.0 / (scaled.xy * scaled.xy + scaled.z * scaled.z);
     return vec2(dot(weights, rises), weights.x + weights.y);
 }
 
-// The slope that fits the lines along (1, 0), (0, 1), (1, 1) and (-1, 1), and in z its variance. This
-// is Cramer's rule, multiplied out so that no weight meets itself: such terms would have to cancel.
-vec3 unproject_fit(vec2 row, vec2 column, vec2 right, vec2 left) {
-    float sum = left.y * (row.x + column.x + 2.0 * right.x);
-    float difference = right.y * (row.x - column.x - 2.0 * left.x);
-    vec2 slope = vec2(
-        column.y * (row.x + right.x - left.x) + sum + difference,
-        row.y * (column.x + right.x + left.x) + sum - difference);
-    float axes = row.y + column.y, diagonals = right.y + left.y;
-    vec3 fit = vec3(slope, axes + 2.0 * diagonals) / (row.y * column.y + axes * diagonals + 4.0 * right.y * left.y);
-    return vec3(fit.xy, fit.z / (UNPROJECT_DOUBT_SCALE * UNPROJECT_DOUBT_SCALE));
+vec2 unproject_axis_sums(vec4 rises, vec2 twists, float rounding) {
+    vec3 bends = unproject_bends(rises);
+    vec2 doubts = min(min(bends.xy, bends.yz), twists + UNPROJECT_STEEPNESS_DOUBT * abs(rises.yz));
+    return unproject_link_sums(rises.yz, doubts, 1.0, rounding);
 }
 
-// For each of the two middle links, the lesser of the second differences that span it.
-vec2 unproject_bends(vec4 rises) {
-    vec3 bends = abs(rises.yzw - rises.xyz);
-    return min(bends.xy, bends.yz);
+vec2 unproject_diagonal_sums(vec4 rises, float rounding) {
+    vec3 bends = unproject_bends(rises);
+    return unproject_link_sums(rises.yz, min(bends.xy, bends.yz), UNPROJECT_DIAGONAL_DOUBT, rounding);
+}
+
+// The slope that fits the lines along (1, 0), (0, 1), (1, 1) and (-1, 1), and in z its variance. This is
+// Cramer's rule, multiplied out so that no weight meets itself: such terms would have to cancel, and one
+// line may outweigh the rest by far more than a float can resolve.
+vec3 unproject_fit(vec2 row, vec2 column, vec2 right, vec2 left) {
+    float sum = left.y * (2.0 * right.x + (row.x + column.x));
+    float difference = (row.x - column.x) - 2.0 * left.x;
+    vec2 slope = vec2(
+        column.y * (row.x + (right.x - left.x)) + (sum + right.y * difference),
+        row.y * (column.x + (right.x + left.x)) + (sum - right.y * difference));
+    float axes = row.y + column.y;
+    float scale = 1.0 / (right.y * (4.0 * left.y + axes) + (left.y * axes + row.y * column.y));
+    float variance = (2.0 * (right.y + left.y) + axes) * scale;
+    return vec3(slope * scale, variance * (1.0 / (UNPROJECT_DOUBT_SCALE * UNPROJECT_DOUBT_SCALE)));
+}
+
+// The slope, and in z its variance. depth_step is the gap between two depths that the texture can hold.
+vec3 unproject_star_slope(UnprojectTaps taps, float depth_step) {
+    float rounding = UNPROJECT_ROUNDING_DOUBT * depth_step + UNPROJECT_LEAST_DOUBT;
+    vec4 twists = unproject_twists(taps.depth, taps.sides, taps.corners);
+    vec4 row = unproject_rises(taps.depth, taps.sides.zx, taps.far_sides.zx);
+    vec4 column = unproject_rises(taps.depth, taps.sides.wy, taps.far_sides.wy);
+    return unproject_fit(
+        unproject_axis_sums(row, min(twists.yx, twists.zw), rounding),
+        unproject_axis_sums(column, min(twists.wx, twists.zy), rounding),
+        unproject_diagonal_sums(unproject_rises(taps.depth, taps.corners.zx, taps.far_corners.zx), rounding),
+        unproject_diagonal_sums(unproject_rises(taps.depth, taps.corners.wy, taps.far_corners.wy), rounding));
+}
+
+// ---- refined: all 25 taps
+//
+// A plane is fitted to each pixel's 3x3 depths. The nine planes are blended, each by how sure it is and
+// by how closely it hits this pixel's depth.
+
+const float UNPROJECT_BEND_DOUBT = 0.25;
+const float UNPROJECT_MISS_WEIGHT = 300.0;
+const float UNPROJECT_OWN_PLANE_DOUBT = 20.0;
+
+vec2 unproject_local_sums(float depth, vec2 ends, vec2 twists, float rounding) {
+    vec2 rises = vec2(depth - ends.x, ends.y - depth);
+    float bend = UNPROJECT_BEND_DOUBT * abs(rises.y - rises.x);
+    vec2 doubts = min(vec2(bend, bend), twists + UNPROJECT_STEEPNESS_DOUBT * abs(rises));
+    return unproject_link_sums(rises, doubts, 1.0, rounding);
+}
+
+vec3 unproject_vote(vec3 at, vec4 sides, vec4 corners, float depth, float sky_depth, float rounding) {
+    vec4 twists = unproject_twists(at.z, sides, corners);
+    vec3 fitted = unproject_fit(
+        unproject_local_sums(at.z, sides.zx, min(twists.yx, twists.zw), rounding),
+        unproject_local_sums(at.z, sides.wy, min(twists.wx, twists.zy), rounding),
+        0.5 * unproject_local_sums(at.z, corners.zx, vec2(2.0), rounding),
+        0.5 * unproject_local_sums(at.z, corners.wy, vec2(2.0), rounding));
+    vec2 slope = at.z == sky_depth ? vec2(0.0) : fitted.xy;
+    float miss = at.z - depth - dot(slope, at.xy);
+    return vec3(slope, 1.0) / (fitted.z / UNPROJECT_MISS_WEIGHT + rounding * rounding + miss * miss);
+}
+
+// The slope, and in z its variance. pixel_width is the change in stored depth over a distance of one pixel's width.
+vec3 unproject_refined_slope(UnprojectTaps taps, float sky_depth, float depth_step, float pixel_width) {
+    float rounding = UNPROJECT_ROUNDING_DOUBT * depth_step + UNPROJECT_LEAST_DOUBT;
+    vec3 sums = unproject_vote(vec3(0.0, 0.0, taps.depth), taps.sides, taps.corners, taps.depth, sky_depth, rounding);
+    sums /= UNPROJECT_OWN_PLANE_DOUBT;
+    sums += unproject_vote(vec3(1.0, 0.0, taps.sides.x),
+        vec4(taps.far_sides.x, taps.corners.x, taps.depth, taps.corners.w),
+        vec4(taps.knights_after.x, taps.sides.y, taps.sides.w, taps.knights_before.x), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3(0.0, 1.0, taps.sides.y),
+        vec4(taps.corners.x, taps.far_sides.y, taps.corners.y, taps.depth),
+        vec4(taps.knights_before.y, taps.knights_after.y, taps.sides.z, taps.sides.x), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3(-1.0, 0.0, taps.sides.z),
+        vec4(taps.depth, taps.corners.y, taps.far_sides.z, taps.corners.z),
+        vec4(taps.sides.y, taps.knights_before.z, taps.knights_after.z, taps.sides.w), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3(0.0, -1.0, taps.sides.w),
+        vec4(taps.corners.w, taps.depth, taps.corners.z, taps.far_sides.w),
+        vec4(taps.sides.x, taps.sides.z, taps.knights_before.w, taps.knights_after.w), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3(1.0, 1.0, taps.corners.x),
+        vec4(taps.knights_after.x, taps.knights_before.y, taps.sides.y, taps.sides.x),
+        vec4(taps.far_corners.x, taps.far_sides.y, taps.depth, taps.far_sides.x), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3(-1.0, 1.0, taps.corners.y),
+        vec4(taps.sides.y, taps.knights_after.y, taps.knights_before.z, taps.sides.z),
+        vec4(taps.far_sides.y, taps.far_corners.y, taps.far_sides.z, taps.depth), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3(-1.0, -1.0, taps.corners.z),
+        vec4(taps.sides.w, taps.sides.z, taps.knights_after.z, taps.knights_before.w),
+        vec4(taps.depth, taps.far_sides.z, taps.far_corners.z, taps.far_sides.w), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3(1.0, -1.0, taps.corners.w),
+        vec4(taps.knights_before.x, taps.sides.x, taps.sides.w, taps.knights_after.w),
+        vec4(taps.far_sides.x, taps.depth, taps.far_sides.w, taps.far_corners.w), taps.depth, sky_depth, rounding);
+    return vec3(sums.xy, UNPROJECT_MISS_WEIGHT) / sums.z;
+}
+
+// ==== End of the estimators
+
+// ---- Normals
+
+vec4 unproject_ring(ivec2 pixel, ivec2 offset) {
+    ivec2 turned = ivec2(-offset.y, offset.x);
+    return vec4(
+        unproject_depth(pixel + offset), unproject_depth(pixel + turned),
+        unproject_depth(pixel - offset), unproject_depth(pixel - turned));
+}
+
+// The compiler drops the taps that an estimator never reads.
+UnprojectTaps unproject_taps(ivec2 pixel) {
+    return UnprojectTaps(
+        unproject_depth(pixel),
+        unproject_ring(pixel, ivec2(1, 0)),
+        unproject_ring(pixel, ivec2(1, 1)),
+        unproject_ring(pixel, ivec2(2, 0)),
+        unproject_ring(pixel, ivec2(2, 2)),
+        unproject_ring(pixel, ivec2(2, -1)),
+        unproject_ring(pixel, ivec2(2, 1)));
+}
+
+// The change in stored depth over a distance of one pixel's width.
+float unproject_pixel_width(ivec2 pixel, float depth) {
+    mat3x4 gradients = unproject_gradients(pixel, depth);
+    return abs(gradients[2].z) / length(gradients[0].xy);
+}
+
+vec3 unproject_extrapolate(ivec2 pixel) {
+    UnprojectTaps taps = unproject_taps(pixel);
+    return unproject_normal(pixel, taps.depth, unproject_extrapolate_slope(taps, sky_depth));
 }
 
 vec3 unproject_star(ivec2 pixel) {
-    mat3 inner = unproject_taps(pixel, 1), outer = unproject_taps(pixel, 2);
-    vec4 row = unproject_rises(inner, outer, 1, 0), column = unproject_rises(inner, outer, 0, 1);
-    vec4 right = unproject_rises(inner, outer, 1, 1), left = unproject_rises(inner, outer, -1, 1);
+    UnprojectTaps taps = unproject_taps(pixel);
     // Unless it is logarithmic, depth's steps are the same everywhere, or else too fine to matter.
-    float rounding = unproject_rounding(log2_far > 0.0 ? inner[1][1] : sky_depth);
-    // A diagonal link is longer, and so more likely to cross an edge.
-    vec3 plane = unproject_fit(
-        unproject_line(row.yz, min(unproject_bends(row), unproject_cell_doubts(inner)), rounding),
-        unproject_line(column.yz, min(unproject_bends(column), unproject_cell_doubts(transpose(inner))), rounding),
-        unproject_line(right.yz, 2.0 * unproject_bends(right), rounding),
-        unproject_line(left.yz, 2.0 * unproject_bends(left), rounding));
-    return unproject_normal(pixel, inner[1][1], plane.xy);
-}
-
-// ---- refined: 5x5 taps, in one pass, so it needs no image of planes
-//
-// A plane is fitted to each pixel's 3x3 depths. A pixel in the corner of a triangle has too little
-// round it to find its own, but a neighbour further in has found it. So the 3x3 planes are blended,
-// each by how sure it is and by how closely it hits this pixel's depth.
-
-// It draws a sliver toward no slope at all.
-const vec3 UNPROJECT_SKY_PLANE = vec3(0.0, 0.0, UNPROJECT_LEAST_DOUBT * UNPROJECT_LEAST_DOUBT);
-
-// The sums for a row, or for a column of transposed taps. Its cells can tell its two links apart.
-vec2 unproject_axis(mat3 taps, float rounding) {
-    vec2 rises = vec2(taps[1][1] - taps[0][1], taps[2][1] - taps[1][1]);
-    return unproject_line(rises, min(unproject_cell_doubts(taps), 0.25 * abs(rises.y - rises.x)), rounding);
-}
-
-// A diagonal is trusted or doubted as a whole, with the weight of one link.
-vec2 unproject_diagonal(float before, float depth, float after, float rounding) {
-    vec2 rises = vec2(depth - before, after - depth);
-    return 0.5 * unproject_line(rises, vec2(0.25 * abs(rises.y - rises.x)), rounding);
-}
-
-// A pixel's slope, and in z the square of the least miss to believe of it.
-vec3 unproject_local_plane(ivec2 pixel) {
-    mat3 taps = unproject_taps(pixel, 1);
-    float depth = taps[1][1], rounding = unproject_rounding(depth);
-    if (depth == sky_depth) return UNPROJECT_SKY_PLANE;
-    vec3 plane = unproject_fit(
-        unproject_axis(taps, rounding),
-        unproject_axis(transpose(taps), rounding),
-        unproject_diagonal(taps[0][0], depth, taps[2][2], rounding),
-        unproject_diagonal(taps[2][0], depth, taps[0][2], rounding));
-    return vec3(plane.xy, plane.z / 300.0 + rounding * rounding);
+    vec3 slope = unproject_star_slope(taps, unproject_depth_step(log2_far > 0.0 ? taps.depth : sky_depth));
+    return unproject_normal(pixel, taps.depth, slope.xy);
 }
 
 vec3 unproject_refined(ivec2 pixel) {
-    float depth = unproject_depth(pixel);
-    if (depth == sky_depth) return vec3(0.0);
-    vec3 sums = vec3(0.0);
-    for (int i = 0; i < 9; i++) {
-        ivec2 offset = ivec2(i % 3, i / 3) - 1;
-        vec3 plane = unproject_local_plane(pixel + offset);
-        float miss = unproject_depth(pixel + offset) - depth - dot(plane.xy, vec2(offset));
-        // The pixel's own plane cannot miss it, which proves nothing, so it is doubted more.
-        sums += vec3(plane.xy, 1.0) / (offset == ivec2(0) ? 20.0 * plane.z : plane.z + miss * miss);
-    }
-    return unproject_normal(pixel, depth, sums.xy / sums.z);
+    UnprojectTaps taps = unproject_taps(pixel);
+    if (taps.depth == sky_depth) return vec3(0.0);
+    float pixel_width = unproject_pixel_width(pixel, taps.depth);
+    vec3 slope = unproject_refined_slope(taps, sky_depth, unproject_depth_step(taps.depth), pixel_width);
+    return unproject_normal(pixel, taps.depth, slope.xy);
 }
 
 void main() {

@@ -9,17 +9,21 @@
 // world normal is `uniform(camera.matrixWorld).mul(vec4(normals.xyz, 0)).xyz`.
 
 import * as THREE from 'three/webgpu';
-import { Fn, cross, dot, exp2, float, ivec2, log2, max, min, reference, rtt } from 'three/tsl';
-import { screenCoordinate, select, textureSize, uniform, vec2, vec3, vec4 } from 'three/tsl';
+import { Fn, cross, dot, exp2, float, glsl, glslFn, ivec2, log2, max, reference, rtt } from 'three/tsl';
+import { screenCoordinate, select, textureSize, uniform, vec2, vec4, wgsl, wgslFn } from 'three/tsl';
 
 /** @typedef {THREE.Node<'float'>} Float */
 /** @typedef {THREE.Node<'vec2'>} Vec2 */
-/** @typedef {THREE.Node<'vec3'>} Vec3 */
 /** @typedef {THREE.PerspectiveCamera | THREE.OrthographicCamera} Camera */
 /** @typedef {(x: number, y: number) => Float} Taps The depth at an offset from a pixel. */
 /** @typedef {ReturnType<typeof describeDepth>} Depth */
 
-const ESTIMATORS = { extrapolate, star, refined };
+// The call that gives each one's slope. It reads the same in WGSL and in GLSL.
+const ESTIMATORS = {
+  extrapolate: 'unproject_extrapolate_slope(taps, sky_depth)',
+  star: 'unproject_star_slope(taps, depth_step).xy',
+  refined: 'unproject_refined_slope(taps, sky_depth, depth_step, pixel_width).xy',
+};
 
 /**
  * @param {THREE.TextureNode} depthNode
@@ -37,8 +41,8 @@ export function depthNormals(depthNode, camera, options = {}) {
 
   const fragment = Fn((/** @type {THREE.NodeBuilder} */ { renderer }) => {
     const depth = describeDepth(renderer, depthNode, camera, resolutionScale);
-    const value = output === 'position' ? position(depth) : normal(depth, ESTIMATORS[output](depth));
-    return select(depth.isSky(0, 0), vec4(0), vec4(value.toConst(), 1));
+    const value = output === 'position' ? position(depth) : normal(depth, slope(renderer, depth, output));
+    return select(depth.taps(0, 0).equal(depth.sky), vec4(0), vec4(value.toConst(), 1));
   });
   // A normal that is blended across an edge belongs to neither surface.
   const filters = { minFilter: THREE.NearestFilter, magFilter: THREE.NearestFilter };
@@ -73,13 +77,13 @@ function describeDepth(renderer, depthNode, camera, resolutionScale) {
     return (fetched[`${x},${y}`] = select(inside.equal(wanted).all(), depth, sky).toConst());
   };
 
-  /** The noise floor: rounded depths can line up by chance. @param {Float} depth */
-  const rounding = (depth) => {
+  /** The gap between two depths that the texture can hold, near this one. @param {Float} depth */
+  const depthStep = (depth) => {
     const { type } = depthNode.value;
     let step = float(type === THREE.UnsignedShortType ? 2 ** -16 : 2 ** -24).add(0);
     if (isLogarithmic) step = step.mul(depth).mul(logRange).mul(Math.LN2);
     else if (type === THREE.FloatType || renderer.reversedDepthBuffer) step = depth.mul(2 ** -23);
-    return step.mul(0.125).add(LEAST_DOUBT).toConst();
+    return step;
   };
 
   // Three planes in view space: the points that share this pixel's x, its y and its depth. The normal
@@ -95,8 +99,7 @@ function describeDepth(renderer, depthNode, camera, resolutionScale) {
     row(0, -0.5, 0, 0).mul(size.y).sub(row(0, 0, 0, 1).mul(xy.y)).toConst(),
     depthRow.sub(row(0, 0, 0, 1).mul(taps(0, 0))).toConst(),
   ];
-  const isSky = (x = 0, y = 0) => taps(x, y).equal(sky);
-  return { taps, isSky, sky, isLogarithmic, rounding, gradients };
+  return { taps, sky, isLogarithmic, depthStep, gradients };
 }
 
 /** The point where the three planes meet. @param {Depth} depth */
@@ -118,122 +121,391 @@ function normal({ gradients: [x, y, z], sky }, slope) {
   return gradient.div(sky === 0 ? largest : largest.negate()).normalize();
 }
 
-/** The differences between the depths at `places` along (x, y). @param {Taps} taps */
-function rises(taps, x = 0, y = 0, places = [-2, -1, 0, 1]) {
-  return places.map((i) => taps((i + 1) * x, (i + 1) * y).sub(taps(i * x, i * y)).toConst());
+/**
+ * Hands the taps to an estimator, in the backend's own language. The compiler drops those that it never reads.
+ * @param {THREE.Renderer} renderer
+ * @param {Depth} depth
+ * @param {keyof typeof ESTIMATORS} estimator
+ */
+function slope(renderer, { taps, sky, isLogarithmic, depthStep, gradients: [x, , z] }, estimator) {
+  const ring = (x = 0, y = 0) => vec4(taps(x, y), taps(-y, x), taps(-x, -y), taps(y, -x));
+  const rings = { a: ring(1, 0), b: ring(1, 1), c: ring(2, 0), d: ring(2, 2), e: ring(2, -1), f: ring(2, 1) };
+  // Unless it is logarithmic, depth's steps are the same everywhere, or else too fine to matter to star.
+  const depth_step = depthStep(estimator === 'star' && !isLogarithmic ? float(sky) : taps(0, 0));
+  const scalars = { depth: taps(0, 0), sky_depth: float(sky), depth_step, pixel_width: z.z.abs().div(x.xy.length()) };
+
+  const list = (vector = '', scalar = '') => [
+    ...Object.keys(rings).map((name) => vector.replace('$', name)),
+    ...Object.keys(scalars).map((name) => scalar.replace('$', name)),
+  ];
+  const body = `taps = UnprojectTaps(depth, a, b, c, d, e, f); return ${ESTIMATORS[estimator]};`;
+  const call =
+    renderer.coordinateSystem === THREE.WebGPUCoordinateSystem
+      ? wgslFn(`fn estimate(${list('$: vec4f', '$: f32')}) -> vec2f { let ${body} }`, [wgsl(WGSL)])
+      : glslFn(`vec2 estimate(${list('vec4 $', 'float $')}) { UnprojectTaps ${body} }`, [glsl(GLSL)]);
+  return /** @type {Vec2} */ (call({ ...rings, ...scalars })).toConst();
 }
 
-/**
- * Nine taps. On each axis, the side whose two pixels, continued in a straight line, come closer to
- * this one. After Yuwen Wu: https://atyuwen.github.io/posts/normal-reconstruction/
- * @param {Depth} depth
- */
-function extrapolate({ taps, isSky }) {
-  const side = (x = 0, y = 0) => {
-    const [a, b, c, d] = rises(taps, x, y);
-    const [isSkyBefore, isSkyAfter] = [isSky(-x, -y).toConst(), isSky(x, y).toConst()];
-    const isBeforeBetter = isSkyAfter.or(b.sub(a).abs().lessThan(d.sub(c).abs()));
+const WGSL = /* wgsl */ `
+// ==== The estimators, in WGSL. scripts/core copies them here from shaders/glsl/normals/core.glsl.
+
+// The 5x5 stored depths round a pixel. Each vector is a ring: the tap at the offset that is given,
+// and then its three quarter turns, from +x toward +y.
+struct UnprojectTaps {
+    depth: f32,
+    sides: vec4f, // (1, 0)
+    corners: vec4f, // (1, 1)
+    far_sides: vec4f, // (2, 0)
+    far_corners: vec4f, // (2, 2)
+    knights_before: vec4f, // (2, -1)
+    knights_after: vec4f, // (2, 1)
+}
+
+// The four differences between five depths in a line.
+fn unproject_rises(depth: f32, inner: vec2f, outer: vec2f) -> vec4f {
+    let rises = vec4f(inner.x, depth, inner.y, outer.y) - vec4f(outer.x, inner.x, depth, inner.y);
+    return rises;
+}
+
+// Stored depth is affine on a triangle, so three pixels in a line on one triangle have no bend.
+fn unproject_bends(rises: vec4f) -> vec3f {
+    let bends = rises.yzw - rises.xyz;
+    return abs(bends);
+}
+
+// Nor has a 2x2 cell on one triangle any twist. These are the cells toward the four corners.
+fn unproject_twists(depth: f32, sides: vec4f, corners: vec4f) -> vec4f {
+    let lower = vec4f(corners.x, sides.y, depth, sides.x) - vec4f(sides.y, corners.y, sides.z, depth);
+    let upper = vec4f(sides.x, depth, sides.w, corners.w) - vec4f(depth, sides.z, corners.z, sides.w);
+    let twists = lower - upper;
+    return abs(twists);
+}
+
+// ---- extrapolate: nine taps
+//
+// On each axis, the side whose two pixels, continued in a straight line, come closer to this one.
+// After Yuwen Wu: https://atyuwen.github.io/posts/normal-reconstruction/
+
+fn unproject_straighter_side(depth: f32, inner: vec2f, outer: vec2f, sky_depth: f32) -> f32 {
+    let rises = unproject_rises(depth, inner, outer);
+    let bends = unproject_bends(rises);
     // The sky loses to the other side, and a sliver with sky on both sides gets no slope.
-    return select(isSkyBefore, select(isSkyAfter, 0, c), select(isBeforeBetter, b, c));
-  };
-  return vec2(side(1, 0), side(0, 1)).toConst();
+    let before = select(rises.y, 0.0, inner.x == sky_depth);
+    return select(rises.z, before, inner.y == sky_depth || (bends.x < bends.z && inner.x != sky_depth));
 }
 
-// The fit multiplies weights in pairs. This scale keeps those products within the range of a float.
-const DOUBT_SCALE = 5e8;
-const LEAST_DOUBT = 1e-17;
-
-/**
- * The doubts that the 2x2 cells cast on the links before and after the pixel, along an axis. A cell on
- * one plane has no twist. Nor has one with a step straight through it, so a steep link keeps some doubt.
- * @param {Taps} taps
- */
-function cellDoubts(taps, x = 0, y = 0) {
-  const [left, middle, right] = [-1, 0, 1].map((side) => {
-    const [before, after] = rises((i, j) => taps(i + side * y, j + side * x), x, y, [-1, 0]);
-    return vec2(before, after);
-  });
-  return min(left.sub(middle).abs(), right.sub(middle).abs()).add(middle.abs().mul(0.02));
+// A slope is the change in stored depth for one pixel along x, and for one along y.
+fn unproject_extrapolate_slope(taps: UnprojectTaps, sky_depth: f32) -> vec2f {
+    return vec2f(
+        unproject_straighter_side(taps.depth, taps.sides.zx, taps.far_sides.zx, sky_depth),
+        unproject_straighter_side(taps.depth, taps.sides.wy, taps.far_sides.wy, sky_depth));
 }
 
-/**
- * Of the two links on a line: the sum of their weighted rises, and the sum of their weights.
- * @type {(rises: Vec2, doubts: Vec2, rounding: Float) => Vec2}
- */
-function line(rises, doubts, rounding) {
-  const scaled = vec3(doubts, rounding).mul(DOUBT_SCALE).toConst();
-  const weights = scaled.xy.mul(scaled.xy).add(scaled.z.mul(scaled.z)).reciprocal().toConst();
-  return vec2(dot(weights, rises), weights.x.add(weights.y)).toConst();
+// ---- star: seventeen taps, on the row, the column and both diagonals
+//
+// Each link from the pixel to a neighbour gives one slope, which is right if both ends lie on one
+// triangle. A bend or a twist of zero that spans the link vouches for that, so a link's doubt is the
+// least of those. The links are fitted by least squares, with weights of 1 / doubt^2. The sky needs no
+// case of its own: nothing vouches for a link to it, and on either side of a sliver two such links cancel.
+
+// Rounded depths can line up by chance, so every link has this doubt too, in steps of depth.
+const UNPROJECT_ROUNDING_DOUBT: f32 = 0.125;
+// A step that runs straight through a cell leaves no twist, so a link keeps this share of its rise as doubt.
+const UNPROJECT_STEEPNESS_DOUBT: f32 = 0.02;
+// A diagonal link is longer, and so more likely to cross an edge.
+const UNPROJECT_DIAGONAL_DOUBT: f32 = 2.0;
+// The fit multiplies weights in pairs. This scale keeps those products within the range of a float, for
+// every doubt from the least to 2. The least is a product, since Godot may write a smaller literal as zero.
+const UNPROJECT_DOUBT_SCALE: f32 = 5e8;
+const UNPROJECT_LEAST_DOUBT: f32 = 1e-6 * 1e-6 * 1e-5;
+
+// Of the two links on a line: the sum of their weighted rises, and the sum of their weights.
+fn unproject_link_sums(rises: vec2f, doubts: vec2f, factor: f32, rounding: f32) -> vec2f {
+    let scaled = vec3f(doubts * (factor * UNPROJECT_DOUBT_SCALE), rounding * UNPROJECT_DOUBT_SCALE);
+    let weights = 1.0 / (scaled.xy * scaled.xy + scaled.z * scaled.z);
+    return vec2f(dot(weights, rises), weights.x + weights.y);
 }
 
-/**
- * The slope that fits the sums of four lines, and in z its variance. This is Cramer's rule, multiplied
- * out so that no weight meets itself: such terms would have to cancel.
- * @param {(x: number, y: number, isDiagonal: boolean) => Vec2} sums
- */
-function fit(sums) {
-  const [row, column, right, left] = [sums(1, 0, false), sums(0, 1, false), sums(1, 1, true), sums(-1, 1, true)];
-  const sum = left.y.mul(row.x.add(column.x).add(right.x.mul(2)));
-  const difference = right.y.mul(row.x.sub(column.x).sub(left.x.mul(2)));
-  const [axes, diagonals] = [row.y.add(column.y), right.y.add(left.y)];
-  const determinant = row.y.mul(column.y).add(axes.mul(diagonals)).add(right.y.mul(left.y).mul(4));
-  const x = column.y.mul(row.x.add(right.x).sub(left.x)).add(sum).add(difference);
-  const y = row.y.mul(column.x.add(right.x).add(left.x)).add(sum).sub(difference);
-  return vec3(x, y, axes.add(diagonals.mul(2))).div(determinant).div(vec3(1, 1, DOUBT_SCALE ** 2)).toConst();
+fn unproject_axis_sums(rises: vec4f, twists: vec2f, rounding: f32) -> vec2f {
+    let bends = unproject_bends(rises);
+    let doubts = min(min(bends.xy, bends.yz), twists + UNPROJECT_STEEPNESS_DOUBT * abs(rises.yz));
+    return unproject_link_sums(rises.yz, doubts, 1.0, rounding);
 }
 
-/**
- * Seventeen taps. Each link from the pixel to a neighbour gives one slope, which is right if both ends
- * lie on one triangle. A second difference of zero that spans the link vouches for that, so a link's
- * doubt is the least such difference. The links are fitted by least squares, with weights of 1 / doubt².
- * @param {Depth} depth
- */
-function star({ taps, sky, isLogarithmic, rounding }) {
-  // Unless it is logarithmic, depth's steps are the same everywhere, or else too fine to matter.
-  const floor = rounding(isLogarithmic ? taps(0, 0) : float(sky));
-  return fit((x, y, isDiagonal) => {
-    const [a, b, c, d] = rises(taps, x, y);
-    const bends = min(vec2(b.sub(a), d.sub(c)).abs(), vec2(c.sub(b).abs()));
-    // A diagonal link is longer, and so more likely to cross an edge.
-    return line(vec2(b, c), isDiagonal ? bends.mul(2) : min(bends, cellDoubts(taps, x, y)), floor);
-  }).xy;
+fn unproject_diagonal_sums(rises: vec4f, rounding: f32) -> vec2f {
+    let bends = unproject_bends(rises);
+    return unproject_link_sums(rises.yz, min(bends.xy, bends.yz), UNPROJECT_DIAGONAL_DOUBT, rounding);
 }
 
-/**
- * The slope of the 3x3 depths round (i, j), and in z the square of the least miss to believe of it.
- * @param {Depth} depth
- */
-function localPlane(depth, i = 0, j = 0) {
-  /** @type {Taps} */
-  const taps = (x, y) => depth.taps(i + x, j + y);
-  const floor = depth.rounding(taps(0, 0));
-  const plane = fit((x, y, isDiagonal) => {
-    const [before, after] = rises(taps, x, y, [-1, 0]);
-    const bend = vec2(after.sub(before).abs().mul(0.25));
-    // A diagonal is trusted or doubted as a whole, with the weight of one link.
-    if (isDiagonal) return line(vec2(before, after), bend, floor).mul(0.5);
-    return line(vec2(before, after), min(bend, cellDoubts(taps, x, y)), floor);
-  });
-  // The sky's plane draws a sliver toward no slope at all.
-  const own = vec3(plane.xy, plane.z.div(300).add(floor.mul(floor)));
-  return select(depth.isSky(i, j), vec3(0, 0, LEAST_DOUBT ** 2), own).toConst();
+// The slope that fits the lines along (1, 0), (0, 1), (1, 1) and (-1, 1), and in z its variance. This is
+// Cramer's rule, multiplied out so that no weight meets itself: such terms would have to cancel, and one
+// line may outweigh the rest by far more than a float can resolve.
+fn unproject_fit(row: vec2f, column: vec2f, right: vec2f, left: vec2f) -> vec3f {
+    let sum = left.y * (2.0 * right.x + (row.x + column.x));
+    let difference = (row.x - column.x) - 2.0 * left.x;
+    let slope = vec2f(
+        column.y * (row.x + (right.x - left.x)) + (sum + right.y * difference),
+        row.y * (column.x + (right.x + left.x)) + (sum - right.y * difference));
+    let axes = row.y + column.y;
+    let scale = 1.0 / (right.y * (4.0 * left.y + axes) + (left.y * axes + row.y * column.y));
+    let variance = (2.0 * (right.y + left.y) + axes) * scale;
+    return vec3f(slope * scale, variance * (1.0 / (UNPROJECT_DOUBT_SCALE * UNPROJECT_DOUBT_SCALE)));
 }
 
-/**
- * Twenty-five taps. A pixel in the corner of a triangle has too little round it to find its plane, but
- * a neighbour further in has found it. So the 3x3 planes are blended, each by how sure it is and by how
- * closely it hits this pixel's depth.
- * @param {Depth} depth
- */
-function refined(depth) {
-  const sums = vec3(0).toVar();
-  for (const y of [-1, 0, 1]) {
-    for (const x of [-1, 0, 1]) {
-      const plane = localPlane(depth, x, y);
-      const miss = depth.taps(x, y).sub(depth.taps(0, 0)).sub(dot(plane.xy, vec2(x, y)));
-      // The pixel's own plane cannot miss it, which proves nothing, so it is doubted more.
-      sums.addAssign(vec3(plane.xy, 1).div(x || y ? plane.z.add(miss.mul(miss)) : plane.z.mul(20)));
-    }
-  }
-  return sums.xy.div(sums.z).toConst();
+// The slope, and in z its variance. depth_step is the gap between two depths that the texture can hold.
+fn unproject_star_slope(taps: UnprojectTaps, depth_step: f32) -> vec3f {
+    let rounding = UNPROJECT_ROUNDING_DOUBT * depth_step + UNPROJECT_LEAST_DOUBT;
+    let twists = unproject_twists(taps.depth, taps.sides, taps.corners);
+    let row = unproject_rises(taps.depth, taps.sides.zx, taps.far_sides.zx);
+    let column = unproject_rises(taps.depth, taps.sides.wy, taps.far_sides.wy);
+    return unproject_fit(
+        unproject_axis_sums(row, min(twists.yx, twists.zw), rounding),
+        unproject_axis_sums(column, min(twists.wx, twists.zy), rounding),
+        unproject_diagonal_sums(unproject_rises(taps.depth, taps.corners.zx, taps.far_corners.zx), rounding),
+        unproject_diagonal_sums(unproject_rises(taps.depth, taps.corners.wy, taps.far_corners.wy), rounding));
 }
+
+// ---- refined: all 25 taps
+//
+// A plane is fitted to each pixel's 3x3 depths. The nine planes are blended, each by how sure it is and
+// by how closely it hits this pixel's depth.
+
+const UNPROJECT_BEND_DOUBT: f32 = 0.25;
+const UNPROJECT_MISS_WEIGHT: f32 = 300.0;
+const UNPROJECT_OWN_PLANE_DOUBT: f32 = 20.0;
+
+fn unproject_local_sums(depth: f32, ends: vec2f, twists: vec2f, rounding: f32) -> vec2f {
+    let rises = vec2f(depth - ends.x, ends.y - depth);
+    let bend = UNPROJECT_BEND_DOUBT * abs(rises.y - rises.x);
+    let doubts = min(vec2f(bend, bend), twists + UNPROJECT_STEEPNESS_DOUBT * abs(rises));
+    return unproject_link_sums(rises, doubts, 1.0, rounding);
+}
+
+fn unproject_vote(at: vec3f, sides: vec4f, corners: vec4f, depth: f32, sky_depth: f32, rounding: f32) -> vec3f {
+    let twists = unproject_twists(at.z, sides, corners);
+    let fitted = unproject_fit(
+        unproject_local_sums(at.z, sides.zx, min(twists.yx, twists.zw), rounding),
+        unproject_local_sums(at.z, sides.wy, min(twists.wx, twists.zy), rounding),
+        0.5 * unproject_local_sums(at.z, corners.zx, vec2f(2.0), rounding),
+        0.5 * unproject_local_sums(at.z, corners.wy, vec2f(2.0), rounding));
+    let slope = select(fitted.xy, vec2f(0.0), at.z == sky_depth);
+    let miss = at.z - depth - dot(slope, at.xy);
+    return vec3f(slope, 1.0) / (fitted.z / UNPROJECT_MISS_WEIGHT + rounding * rounding + miss * miss);
+}
+
+// The slope, and in z its variance. pixel_width is the change in stored depth over a distance of one pixel's width.
+fn unproject_refined_slope(taps: UnprojectTaps, sky_depth: f32, depth_step: f32, pixel_width: f32) -> vec3f {
+    let rounding = UNPROJECT_ROUNDING_DOUBT * depth_step + UNPROJECT_LEAST_DOUBT;
+    var sums = unproject_vote(vec3f(0.0, 0.0, taps.depth), taps.sides, taps.corners, taps.depth, sky_depth, rounding);
+    sums /= UNPROJECT_OWN_PLANE_DOUBT;
+    sums += unproject_vote(vec3f(1.0, 0.0, taps.sides.x),
+        vec4f(taps.far_sides.x, taps.corners.x, taps.depth, taps.corners.w),
+        vec4f(taps.knights_after.x, taps.sides.y, taps.sides.w, taps.knights_before.x), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3f(0.0, 1.0, taps.sides.y),
+        vec4f(taps.corners.x, taps.far_sides.y, taps.corners.y, taps.depth),
+        vec4f(taps.knights_before.y, taps.knights_after.y, taps.sides.z, taps.sides.x), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3f(-1.0, 0.0, taps.sides.z),
+        vec4f(taps.depth, taps.corners.y, taps.far_sides.z, taps.corners.z),
+        vec4f(taps.sides.y, taps.knights_before.z, taps.knights_after.z, taps.sides.w), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3f(0.0, -1.0, taps.sides.w),
+        vec4f(taps.corners.w, taps.depth, taps.corners.z, taps.far_sides.w),
+        vec4f(taps.sides.x, taps.sides.z, taps.knights_before.w, taps.knights_after.w), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3f(1.0, 1.0, taps.corners.x),
+        vec4f(taps.knights_after.x, taps.knights_before.y, taps.sides.y, taps.sides.x),
+        vec4f(taps.far_corners.x, taps.far_sides.y, taps.depth, taps.far_sides.x), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3f(-1.0, 1.0, taps.corners.y),
+        vec4f(taps.sides.y, taps.knights_after.y, taps.knights_before.z, taps.sides.z),
+        vec4f(taps.far_sides.y, taps.far_corners.y, taps.far_sides.z, taps.depth), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3f(-1.0, -1.0, taps.corners.z),
+        vec4f(taps.sides.w, taps.sides.z, taps.knights_after.z, taps.knights_before.w),
+        vec4f(taps.depth, taps.far_sides.z, taps.far_corners.z, taps.far_sides.w), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3f(1.0, -1.0, taps.corners.w),
+        vec4f(taps.knights_before.x, taps.sides.x, taps.sides.w, taps.knights_after.w),
+        vec4f(taps.far_sides.x, taps.depth, taps.far_sides.w, taps.far_corners.w), taps.depth, sky_depth, rounding);
+    return vec3f(sums.xy, UNPROJECT_MISS_WEIGHT) / sums.z;
+}
+
+// ==== End of the estimators
+`;
+
+const GLSL = /* glsl */ `
+// ==== The estimators, in GLSL. scripts/core copies them here from shaders/glsl/normals/core.glsl.
+
+// The 5x5 stored depths round a pixel. Each vector is a ring: the tap at the offset that is given,
+// and then its three quarter turns, from +x toward +y.
+struct UnprojectTaps {
+    float depth;
+    vec4 sides; // (1, 0)
+    vec4 corners; // (1, 1)
+    vec4 far_sides; // (2, 0)
+    vec4 far_corners; // (2, 2)
+    vec4 knights_before; // (2, -1)
+    vec4 knights_after; // (2, 1)
+};
+
+// The four differences between five depths in a line.
+vec4 unproject_rises(float depth, vec2 inner, vec2 outer) {
+    vec4 rises = vec4(inner.x, depth, inner.y, outer.y) - vec4(outer.x, inner.x, depth, inner.y);
+    return rises;
+}
+
+// Stored depth is affine on a triangle, so three pixels in a line on one triangle have no bend.
+vec3 unproject_bends(vec4 rises) {
+    vec3 bends = rises.yzw - rises.xyz;
+    return abs(bends);
+}
+
+// Nor has a 2x2 cell on one triangle any twist. These are the cells toward the four corners.
+vec4 unproject_twists(float depth, vec4 sides, vec4 corners) {
+    vec4 lower = vec4(corners.x, sides.y, depth, sides.x) - vec4(sides.y, corners.y, sides.z, depth);
+    vec4 upper = vec4(sides.x, depth, sides.w, corners.w) - vec4(depth, sides.z, corners.z, sides.w);
+    vec4 twists = lower - upper;
+    return abs(twists);
+}
+
+// ---- extrapolate: nine taps
+//
+// On each axis, the side whose two pixels, continued in a straight line, come closer to this one.
+// After Yuwen Wu: https://atyuwen.github.io/posts/normal-reconstruction/
+
+float unproject_straighter_side(float depth, vec2 inner, vec2 outer, float sky_depth) {
+    vec4 rises = unproject_rises(depth, inner, outer);
+    vec3 bends = unproject_bends(rises);
+    // The sky loses to the other side, and a sliver with sky on both sides gets no slope.
+    float before = inner.x == sky_depth ? 0.0 : rises.y;
+    return inner.y == sky_depth || (bends.x < bends.z && inner.x != sky_depth) ? before : rises.z;
+}
+
+// A slope is the change in stored depth for one pixel along x, and for one along y.
+vec2 unproject_extrapolate_slope(UnprojectTaps taps, float sky_depth) {
+    return vec2(
+        unproject_straighter_side(taps.depth, taps.sides.zx, taps.far_sides.zx, sky_depth),
+        unproject_straighter_side(taps.depth, taps.sides.wy, taps.far_sides.wy, sky_depth));
+}
+
+// ---- star: seventeen taps, on the row, the column and both diagonals
+//
+// Each link from the pixel to a neighbour gives one slope, which is right if both ends lie on one
+// triangle. A bend or a twist of zero that spans the link vouches for that, so a link's doubt is the
+// least of those. The links are fitted by least squares, with weights of 1 / doubt^2. The sky needs no
+// case of its own: nothing vouches for a link to it, and on either side of a sliver two such links cancel.
+
+// Rounded depths can line up by chance, so every link has this doubt too, in steps of depth.
+const float UNPROJECT_ROUNDING_DOUBT = 0.125;
+// A step that runs straight through a cell leaves no twist, so a link keeps this share of its rise as doubt.
+const float UNPROJECT_STEEPNESS_DOUBT = 0.02;
+// A diagonal link is longer, and so more likely to cross an edge.
+const float UNPROJECT_DIAGONAL_DOUBT = 2.0;
+// The fit multiplies weights in pairs. This scale keeps those products within the range of a float, for
+// every doubt from the least to 2. The least is a product, since Godot may write a smaller literal as zero.
+const float UNPROJECT_DOUBT_SCALE = 5e8;
+const float UNPROJECT_LEAST_DOUBT = 1e-6 * 1e-6 * 1e-5;
+
+// Of the two links on a line: the sum of their weighted rises, and the sum of their weights.
+vec2 unproject_link_sums(vec2 rises, vec2 doubts, float factor, float rounding) {
+    vec3 scaled = vec3(doubts * (factor * UNPROJECT_DOUBT_SCALE), rounding * UNPROJECT_DOUBT_SCALE);
+    vec2 weights = 1.0 / (scaled.xy * scaled.xy + scaled.z * scaled.z);
+    return vec2(dot(weights, rises), weights.x + weights.y);
+}
+
+vec2 unproject_axis_sums(vec4 rises, vec2 twists, float rounding) {
+    vec3 bends = unproject_bends(rises);
+    vec2 doubts = min(min(bends.xy, bends.yz), twists + UNPROJECT_STEEPNESS_DOUBT * abs(rises.yz));
+    return unproject_link_sums(rises.yz, doubts, 1.0, rounding);
+}
+
+vec2 unproject_diagonal_sums(vec4 rises, float rounding) {
+    vec3 bends = unproject_bends(rises);
+    return unproject_link_sums(rises.yz, min(bends.xy, bends.yz), UNPROJECT_DIAGONAL_DOUBT, rounding);
+}
+
+// The slope that fits the lines along (1, 0), (0, 1), (1, 1) and (-1, 1), and in z its variance. This is
+// Cramer's rule, multiplied out so that no weight meets itself: such terms would have to cancel, and one
+// line may outweigh the rest by far more than a float can resolve.
+vec3 unproject_fit(vec2 row, vec2 column, vec2 right, vec2 left) {
+    float sum = left.y * (2.0 * right.x + (row.x + column.x));
+    float difference = (row.x - column.x) - 2.0 * left.x;
+    vec2 slope = vec2(
+        column.y * (row.x + (right.x - left.x)) + (sum + right.y * difference),
+        row.y * (column.x + (right.x + left.x)) + (sum - right.y * difference));
+    float axes = row.y + column.y;
+    float scale = 1.0 / (right.y * (4.0 * left.y + axes) + (left.y * axes + row.y * column.y));
+    float variance = (2.0 * (right.y + left.y) + axes) * scale;
+    return vec3(slope * scale, variance * (1.0 / (UNPROJECT_DOUBT_SCALE * UNPROJECT_DOUBT_SCALE)));
+}
+
+// The slope, and in z its variance. depth_step is the gap between two depths that the texture can hold.
+vec3 unproject_star_slope(UnprojectTaps taps, float depth_step) {
+    float rounding = UNPROJECT_ROUNDING_DOUBT * depth_step + UNPROJECT_LEAST_DOUBT;
+    vec4 twists = unproject_twists(taps.depth, taps.sides, taps.corners);
+    vec4 row = unproject_rises(taps.depth, taps.sides.zx, taps.far_sides.zx);
+    vec4 column = unproject_rises(taps.depth, taps.sides.wy, taps.far_sides.wy);
+    return unproject_fit(
+        unproject_axis_sums(row, min(twists.yx, twists.zw), rounding),
+        unproject_axis_sums(column, min(twists.wx, twists.zy), rounding),
+        unproject_diagonal_sums(unproject_rises(taps.depth, taps.corners.zx, taps.far_corners.zx), rounding),
+        unproject_diagonal_sums(unproject_rises(taps.depth, taps.corners.wy, taps.far_corners.wy), rounding));
+}
+
+// ---- refined: all 25 taps
+//
+// A plane is fitted to each pixel's 3x3 depths. The nine planes are blended, each by how sure it is and
+// by how closely it hits this pixel's depth.
+
+const float UNPROJECT_BEND_DOUBT = 0.25;
+const float UNPROJECT_MISS_WEIGHT = 300.0;
+const float UNPROJECT_OWN_PLANE_DOUBT = 20.0;
+
+vec2 unproject_local_sums(float depth, vec2 ends, vec2 twists, float rounding) {
+    vec2 rises = vec2(depth - ends.x, ends.y - depth);
+    float bend = UNPROJECT_BEND_DOUBT * abs(rises.y - rises.x);
+    vec2 doubts = min(vec2(bend, bend), twists + UNPROJECT_STEEPNESS_DOUBT * abs(rises));
+    return unproject_link_sums(rises, doubts, 1.0, rounding);
+}
+
+vec3 unproject_vote(vec3 at, vec4 sides, vec4 corners, float depth, float sky_depth, float rounding) {
+    vec4 twists = unproject_twists(at.z, sides, corners);
+    vec3 fitted = unproject_fit(
+        unproject_local_sums(at.z, sides.zx, min(twists.yx, twists.zw), rounding),
+        unproject_local_sums(at.z, sides.wy, min(twists.wx, twists.zy), rounding),
+        0.5 * unproject_local_sums(at.z, corners.zx, vec2(2.0), rounding),
+        0.5 * unproject_local_sums(at.z, corners.wy, vec2(2.0), rounding));
+    vec2 slope = at.z == sky_depth ? vec2(0.0) : fitted.xy;
+    float miss = at.z - depth - dot(slope, at.xy);
+    return vec3(slope, 1.0) / (fitted.z / UNPROJECT_MISS_WEIGHT + rounding * rounding + miss * miss);
+}
+
+// The slope, and in z its variance. pixel_width is the change in stored depth over a distance of one pixel's width.
+vec3 unproject_refined_slope(UnprojectTaps taps, float sky_depth, float depth_step, float pixel_width) {
+    float rounding = UNPROJECT_ROUNDING_DOUBT * depth_step + UNPROJECT_LEAST_DOUBT;
+    vec3 sums = unproject_vote(vec3(0.0, 0.0, taps.depth), taps.sides, taps.corners, taps.depth, sky_depth, rounding);
+    sums /= UNPROJECT_OWN_PLANE_DOUBT;
+    sums += unproject_vote(vec3(1.0, 0.0, taps.sides.x),
+        vec4(taps.far_sides.x, taps.corners.x, taps.depth, taps.corners.w),
+        vec4(taps.knights_after.x, taps.sides.y, taps.sides.w, taps.knights_before.x), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3(0.0, 1.0, taps.sides.y),
+        vec4(taps.corners.x, taps.far_sides.y, taps.corners.y, taps.depth),
+        vec4(taps.knights_before.y, taps.knights_after.y, taps.sides.z, taps.sides.x), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3(-1.0, 0.0, taps.sides.z),
+        vec4(taps.depth, taps.corners.y, taps.far_sides.z, taps.corners.z),
+        vec4(taps.sides.y, taps.knights_before.z, taps.knights_after.z, taps.sides.w), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3(0.0, -1.0, taps.sides.w),
+        vec4(taps.corners.w, taps.depth, taps.corners.z, taps.far_sides.w),
+        vec4(taps.sides.x, taps.sides.z, taps.knights_before.w, taps.knights_after.w), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3(1.0, 1.0, taps.corners.x),
+        vec4(taps.knights_after.x, taps.knights_before.y, taps.sides.y, taps.sides.x),
+        vec4(taps.far_corners.x, taps.far_sides.y, taps.depth, taps.far_sides.x), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3(-1.0, 1.0, taps.corners.y),
+        vec4(taps.sides.y, taps.knights_after.y, taps.knights_before.z, taps.sides.z),
+        vec4(taps.far_sides.y, taps.far_corners.y, taps.far_sides.z, taps.depth), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3(-1.0, -1.0, taps.corners.z),
+        vec4(taps.sides.w, taps.sides.z, taps.knights_after.z, taps.knights_before.w),
+        vec4(taps.depth, taps.far_sides.z, taps.far_corners.z, taps.far_sides.w), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3(1.0, -1.0, taps.corners.w),
+        vec4(taps.knights_before.x, taps.sides.x, taps.sides.w, taps.knights_after.w),
+        vec4(taps.far_sides.x, taps.depth, taps.far_sides.w, taps.far_corners.w), taps.depth, sky_depth, rounding);
+    return vec3(sums.xy, UNPROJECT_MISS_WEIGHT) / sums.z;
+}
+
+// ==== End of the estimators
+`;

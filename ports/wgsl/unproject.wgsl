@@ -65,15 +65,9 @@ fn unproject_is_sky(depths: texture_depth_2d, camera: UnprojectCamera, pixel: ve
     return unproject_depth(depths, camera, pixel) == camera.sky_depth;
 }
 
-// The 3x3 depths round a pixel, `stride` apart, as [x][y].
-fn unproject_taps(depths: texture_depth_2d, camera: UnprojectCamera, pixel: vec2i, stride: i32) -> mat3x3f {
-    var taps: mat3x3f;
-    for (var x = 0; x < 3; x++) {
-        for (var y = 0; y < 3; y++) {
-            taps[x][y] = unproject_depth(depths, camera, pixel + stride * vec2i(x - 1, y - 1));
-        }
-    }
-    return taps;
+// The gap between two depths that the texture can hold, near this one.
+fn unproject_depth_step(camera: UnprojectCamera, depth: f32) -> f32 {
+    return camera.depth_step.x + camera.depth_step.y * depth;
 }
 
 // ---- From the screen to view space
@@ -112,146 +106,229 @@ fn unproject_normal(
     return normalize(select(-normal, normal, camera.sky_depth == 0.0));
 }
 
+// ==== The estimators, in WGSL. scripts/core copies them here from shaders/glsl/normals/core.glsl.
+
+// The 5x5 stored depths round a pixel. Each vector is a ring: the tap at the offset that is given,
+// and then its three quarter turns, from +x toward +y.
+struct UnprojectTaps {
+    depth: f32,
+    sides: vec4f, // (1, 0)
+    corners: vec4f, // (1, 1)
+    far_sides: vec4f, // (2, 0)
+    far_corners: vec4f, // (2, 2)
+    knights_before: vec4f, // (2, -1)
+    knights_after: vec4f, // (2, 1)
+}
+
+// The four differences between five depths in a line.
+fn unproject_rises(depth: f32, inner: vec2f, outer: vec2f) -> vec4f {
+    let rises = vec4f(inner.x, depth, inner.y, outer.y) - vec4f(outer.x, inner.x, depth, inner.y);
+    return rises;
+}
+
+// Stored depth is affine on a triangle, so three pixels in a line on one triangle have no bend.
+fn unproject_bends(rises: vec4f) -> vec3f {
+    let bends = rises.yzw - rises.xyz;
+    return abs(bends);
+}
+
+// Nor has a 2x2 cell on one triangle any twist. These are the cells toward the four corners.
+fn unproject_twists(depth: f32, sides: vec4f, corners: vec4f) -> vec4f {
+    let lower = vec4f(corners.x, sides.y, depth, sides.x) - vec4f(sides.y, corners.y, sides.z, depth);
+    let upper = vec4f(sides.x, depth, sides.w, corners.w) - vec4f(depth, sides.z, corners.z, sides.w);
+    let twists = lower - upper;
+    return abs(twists);
+}
+
 // ---- extrapolate: nine taps
 //
 // On each axis, the side whose two pixels, continued in a straight line, come closer to this one.
 // After Yuwen Wu: https://atyuwen.github.io/posts/normal-reconstruction/
 
-// The four differences between five depths in a line, from the middle three and the outer two.
-fn unproject_rises(inner: mat3x3f, outer: mat3x3f, x: i32, y: i32) -> vec4f {
-    let middle = vec3f(inner[1 - x][1 - y], inner[1][1], inner[1 + x][1 + y]);
-    return vec4f(middle, outer[1 + x][1 + y]) - vec4f(outer[1 - x][1 - y], middle);
-}
-
-fn unproject_side(rises: vec4f, is_sky_before: bool, is_sky_after: bool) -> f32 {
+fn unproject_straighter_side(depth: f32, inner: vec2f, outer: vec2f, sky_depth: f32) -> f32 {
+    let rises = unproject_rises(depth, inner, outer);
+    let bends = unproject_bends(rises);
     // The sky loses to the other side, and a sliver with sky on both sides gets no slope.
-    if is_sky_before { return select(rises.z, 0.0, is_sky_after); }
-    return select(rises.z, rises.y, is_sky_after || abs(rises.y - rises.x) < abs(rises.w - rises.z));
+    let before = select(rises.y, 0.0, inner.x == sky_depth);
+    return select(rises.z, before, inner.y == sky_depth || (bends.x < bends.z && inner.x != sky_depth));
 }
 
-fn unproject_extrapolate(depths: texture_depth_2d, camera: UnprojectCamera, pixel: vec2i) -> vec3f {
-    // The compiler drops the corners' taps, which nothing reads.
-    let inner = unproject_taps(depths, camera, pixel, 1);
-    let outer = unproject_taps(depths, camera, pixel, 2);
-    let sky = camera.sky_depth;
-    let slope = vec2f(
-        unproject_side(unproject_rises(inner, outer, 1, 0), inner[0][1] == sky, inner[2][1] == sky),
-        unproject_side(unproject_rises(inner, outer, 0, 1), inner[1][0] == sky, inner[1][2] == sky));
-    return unproject_normal(depths, camera, pixel, inner[1][1], slope);
+// A slope is the change in stored depth for one pixel along x, and for one along y.
+fn unproject_extrapolate_slope(taps: UnprojectTaps, sky_depth: f32) -> vec2f {
+    return vec2f(
+        unproject_straighter_side(taps.depth, taps.sides.zx, taps.far_sides.zx, sky_depth),
+        unproject_straighter_side(taps.depth, taps.sides.wy, taps.far_sides.wy, sky_depth));
 }
 
 // ---- star: seventeen taps, on the row, the column and both diagonals
 //
 // Each link from the pixel to a neighbour gives one slope, which is right if both ends lie on one
-// triangle. A second difference of zero that spans the link vouches for that, so a link's doubt is
-// the least such difference. The links are fitted by least squares, with weights of 1 / doubt^2.
+// triangle. A bend or a twist of zero that spans the link vouches for that, so a link's doubt is the
+// least of those. The links are fitted by least squares, with weights of 1 / doubt^2. The sky needs no
+// case of its own: nothing vouches for a link to it, and on either side of a sliver two such links cancel.
 
-// The fit multiplies weights in pairs. This scale keeps those products within the range of f32.
-const UNPROJECT_DOUBT_SCALE = 5e8f;
-const UNPROJECT_LEAST_DOUBT = 1e-17f;
-
-// The noise floor: rounded depths can line up by chance, so every link has this doubt too.
-fn unproject_rounding(camera: UnprojectCamera, depth: f32) -> f32 {
-    return 0.125 * (camera.depth_step.x + camera.depth_step.y * depth) + UNPROJECT_LEAST_DOUBT;
-}
-
-// The doubts that the 2x2 cells cast on the links before and after the pixel, along x. A cell on one
-// plane has no twist. Nor has one with a step straight through it, so a steep link keeps some doubt.
-fn unproject_cell_doubts(taps: mat3x3f) -> vec2f {
-    let rises = transpose(mat2x3f(taps[1] - taps[0], taps[2] - taps[1]));
-    return min(abs(rises[0] - rises[1]), abs(rises[2] - rises[1])) + 0.02 * abs(rises[1]);
-}
+// Rounded depths can line up by chance, so every link has this doubt too, in steps of depth.
+const UNPROJECT_ROUNDING_DOUBT: f32 = 0.125;
+// A step that runs straight through a cell leaves no twist, so a link keeps this share of its rise as doubt.
+const UNPROJECT_STEEPNESS_DOUBT: f32 = 0.02;
+// A diagonal link is longer, and so more likely to cross an edge.
+const UNPROJECT_DIAGONAL_DOUBT: f32 = 2.0;
+// The fit multiplies weights in pairs. This scale keeps those products within the range of a float, for
+// every doubt from the least to 2. The least is a product, since Godot may write a smaller literal as zero.
+const UNPROJECT_DOUBT_SCALE: f32 = 5e8;
+const UNPROJECT_LEAST_DOUBT: f32 = 1e-6 * 1e-6 * 1e-5;
 
 // Of the two links on a line: the sum of their weighted rises, and the sum of their weights.
-fn unproject_line(rises: vec2f, doubts: vec2f, rounding: f32) -> vec2f {
-    let scaled = vec3f(doubts, rounding) * UNPROJECT_DOUBT_SCALE;
+fn unproject_link_sums(rises: vec2f, doubts: vec2f, factor: f32, rounding: f32) -> vec2f {
+    let scaled = vec3f(doubts * (factor * UNPROJECT_DOUBT_SCALE), rounding * UNPROJECT_DOUBT_SCALE);
     let weights = 1.0 / (scaled.xy * scaled.xy + scaled.z * scaled.z);
     return vec2f(dot(weights, rises), weights.x + weights.y);
 }
 
-// The slope that fits the lines along (1, 0), (0, 1), (1, 1) and (-1, 1), and in z its variance. This
-// is Cramer's rule, multiplied out so that no weight meets itself: such terms would have to cancel.
-fn unproject_fit(row: vec2f, column: vec2f, right: vec2f, left: vec2f) -> vec3f {
-    let sum = left.y * (row.x + column.x + 2.0 * right.x);
-    let difference = right.y * (row.x - column.x - 2.0 * left.x);
-    let slope = vec2f(
-        column.y * (row.x + right.x - left.x) + sum + difference,
-        row.y * (column.x + right.x + left.x) + sum - difference);
-    let axes = row.y + column.y;
-    let diagonals = right.y + left.y;
-    let fit = vec3f(slope, axes + 2.0 * diagonals) / (row.y * column.y + axes * diagonals + 4.0 * right.y * left.y);
-    return vec3f(fit.xy, fit.z / (UNPROJECT_DOUBT_SCALE * UNPROJECT_DOUBT_SCALE));
+fn unproject_axis_sums(rises: vec4f, twists: vec2f, rounding: f32) -> vec2f {
+    let bends = unproject_bends(rises);
+    let doubts = min(min(bends.xy, bends.yz), twists + UNPROJECT_STEEPNESS_DOUBT * abs(rises.yz));
+    return unproject_link_sums(rises.yz, doubts, 1.0, rounding);
 }
 
-// For each of the two middle links, the lesser of the second differences that span it.
-fn unproject_bends(rises: vec4f) -> vec2f {
-    let bends = abs(rises.yzw - rises.xyz);
-    return min(bends.xy, bends.yz);
+fn unproject_diagonal_sums(rises: vec4f, rounding: f32) -> vec2f {
+    let bends = unproject_bends(rises);
+    return unproject_link_sums(rises.yz, min(bends.xy, bends.yz), UNPROJECT_DIAGONAL_DOUBT, rounding);
+}
+
+// The slope that fits the lines along (1, 0), (0, 1), (1, 1) and (-1, 1), and in z its variance. This is
+// Cramer's rule, multiplied out so that no weight meets itself: such terms would have to cancel, and one
+// line may outweigh the rest by far more than a float can resolve.
+fn unproject_fit(row: vec2f, column: vec2f, right: vec2f, left: vec2f) -> vec3f {
+    let sum = left.y * (2.0 * right.x + (row.x + column.x));
+    let difference = (row.x - column.x) - 2.0 * left.x;
+    let slope = vec2f(
+        column.y * (row.x + (right.x - left.x)) + (sum + right.y * difference),
+        row.y * (column.x + (right.x + left.x)) + (sum - right.y * difference));
+    let axes = row.y + column.y;
+    let scale = 1.0 / (right.y * (4.0 * left.y + axes) + (left.y * axes + row.y * column.y));
+    let variance = (2.0 * (right.y + left.y) + axes) * scale;
+    return vec3f(slope * scale, variance * (1.0 / (UNPROJECT_DOUBT_SCALE * UNPROJECT_DOUBT_SCALE)));
+}
+
+// The slope, and in z its variance. depth_step is the gap between two depths that the texture can hold.
+fn unproject_star_slope(taps: UnprojectTaps, depth_step: f32) -> vec3f {
+    let rounding = UNPROJECT_ROUNDING_DOUBT * depth_step + UNPROJECT_LEAST_DOUBT;
+    let twists = unproject_twists(taps.depth, taps.sides, taps.corners);
+    let row = unproject_rises(taps.depth, taps.sides.zx, taps.far_sides.zx);
+    let column = unproject_rises(taps.depth, taps.sides.wy, taps.far_sides.wy);
+    return unproject_fit(
+        unproject_axis_sums(row, min(twists.yx, twists.zw), rounding),
+        unproject_axis_sums(column, min(twists.wx, twists.zy), rounding),
+        unproject_diagonal_sums(unproject_rises(taps.depth, taps.corners.zx, taps.far_corners.zx), rounding),
+        unproject_diagonal_sums(unproject_rises(taps.depth, taps.corners.wy, taps.far_corners.wy), rounding));
+}
+
+// ---- refined: all 25 taps
+//
+// A plane is fitted to each pixel's 3x3 depths. The nine planes are blended, each by how sure it is and
+// by how closely it hits this pixel's depth.
+
+const UNPROJECT_BEND_DOUBT: f32 = 0.25;
+const UNPROJECT_MISS_WEIGHT: f32 = 300.0;
+const UNPROJECT_OWN_PLANE_DOUBT: f32 = 20.0;
+
+fn unproject_local_sums(depth: f32, ends: vec2f, twists: vec2f, rounding: f32) -> vec2f {
+    let rises = vec2f(depth - ends.x, ends.y - depth);
+    let bend = UNPROJECT_BEND_DOUBT * abs(rises.y - rises.x);
+    let doubts = min(vec2f(bend, bend), twists + UNPROJECT_STEEPNESS_DOUBT * abs(rises));
+    return unproject_link_sums(rises, doubts, 1.0, rounding);
+}
+
+fn unproject_vote(at: vec3f, sides: vec4f, corners: vec4f, depth: f32, sky_depth: f32, rounding: f32) -> vec3f {
+    let twists = unproject_twists(at.z, sides, corners);
+    let fitted = unproject_fit(
+        unproject_local_sums(at.z, sides.zx, min(twists.yx, twists.zw), rounding),
+        unproject_local_sums(at.z, sides.wy, min(twists.wx, twists.zy), rounding),
+        0.5 * unproject_local_sums(at.z, corners.zx, vec2f(2.0), rounding),
+        0.5 * unproject_local_sums(at.z, corners.wy, vec2f(2.0), rounding));
+    let slope = select(fitted.xy, vec2f(0.0), at.z == sky_depth);
+    let miss = at.z - depth - dot(slope, at.xy);
+    return vec3f(slope, 1.0) / (fitted.z / UNPROJECT_MISS_WEIGHT + rounding * rounding + miss * miss);
+}
+
+// The slope, and in z its variance. pixel_width is the change in stored depth over a distance of one pixel's width.
+fn unproject_refined_slope(taps: UnprojectTaps, sky_depth: f32, depth_step: f32, pixel_width: f32) -> vec3f {
+    let rounding = UNPROJECT_ROUNDING_DOUBT * depth_step + UNPROJECT_LEAST_DOUBT;
+    var sums = unproject_vote(vec3f(0.0, 0.0, taps.depth), taps.sides, taps.corners, taps.depth, sky_depth, rounding);
+    sums /= UNPROJECT_OWN_PLANE_DOUBT;
+    sums += unproject_vote(vec3f(1.0, 0.0, taps.sides.x),
+        vec4f(taps.far_sides.x, taps.corners.x, taps.depth, taps.corners.w),
+        vec4f(taps.knights_after.x, taps.sides.y, taps.sides.w, taps.knights_before.x), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3f(0.0, 1.0, taps.sides.y),
+        vec4f(taps.corners.x, taps.far_sides.y, taps.corners.y, taps.depth),
+        vec4f(taps.knights_before.y, taps.knights_after.y, taps.sides.z, taps.sides.x), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3f(-1.0, 0.0, taps.sides.z),
+        vec4f(taps.depth, taps.corners.y, taps.far_sides.z, taps.corners.z),
+        vec4f(taps.sides.y, taps.knights_before.z, taps.knights_after.z, taps.sides.w), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3f(0.0, -1.0, taps.sides.w),
+        vec4f(taps.corners.w, taps.depth, taps.corners.z, taps.far_sides.w),
+        vec4f(taps.sides.x, taps.sides.z, taps.knights_before.w, taps.knights_after.w), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3f(1.0, 1.0, taps.corners.x),
+        vec4f(taps.knights_after.x, taps.knights_before.y, taps.sides.y, taps.sides.x),
+        vec4f(taps.far_corners.x, taps.far_sides.y, taps.depth, taps.far_sides.x), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3f(-1.0, 1.0, taps.corners.y),
+        vec4f(taps.sides.y, taps.knights_after.y, taps.knights_before.z, taps.sides.z),
+        vec4f(taps.far_sides.y, taps.far_corners.y, taps.far_sides.z, taps.depth), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3f(-1.0, -1.0, taps.corners.z),
+        vec4f(taps.sides.w, taps.sides.z, taps.knights_after.z, taps.knights_before.w),
+        vec4f(taps.depth, taps.far_sides.z, taps.far_corners.z, taps.far_sides.w), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3f(1.0, -1.0, taps.corners.w),
+        vec4f(taps.knights_before.x, taps.sides.x, taps.sides.w, taps.knights_after.w),
+        vec4f(taps.far_sides.x, taps.depth, taps.far_sides.w, taps.far_corners.w), taps.depth, sky_depth, rounding);
+    return vec3f(sums.xy, UNPROJECT_MISS_WEIGHT) / sums.z;
+}
+
+// ==== End of the estimators
+
+// ---- Normals
+
+fn unproject_ring(depths: texture_depth_2d, camera: UnprojectCamera, pixel: vec2i, offset: vec2i) -> vec4f {
+    let turned = vec2i(-offset.y, offset.x);
+    return vec4f(
+        unproject_depth(depths, camera, pixel + offset), unproject_depth(depths, camera, pixel + turned),
+        unproject_depth(depths, camera, pixel - offset), unproject_depth(depths, camera, pixel - turned));
+}
+
+// The compiler drops the taps that an estimator never reads.
+fn unproject_taps(depths: texture_depth_2d, camera: UnprojectCamera, pixel: vec2i) -> UnprojectTaps {
+    return UnprojectTaps(
+        unproject_depth(depths, camera, pixel),
+        unproject_ring(depths, camera, pixel, vec2i(1, 0)),
+        unproject_ring(depths, camera, pixel, vec2i(1, 1)),
+        unproject_ring(depths, camera, pixel, vec2i(2, 0)),
+        unproject_ring(depths, camera, pixel, vec2i(2, 2)),
+        unproject_ring(depths, camera, pixel, vec2i(2, -1)),
+        unproject_ring(depths, camera, pixel, vec2i(2, 1)));
+}
+
+// The change in stored depth over a distance of one pixel's width.
+fn unproject_pixel_width(depths: texture_depth_2d, camera: UnprojectCamera, pixel: vec2i, depth: f32) -> f32 {
+    let gradients = unproject_gradients(depths, camera, pixel, depth);
+    return abs(gradients[2].z) / length(gradients[0].xy);
+}
+
+fn unproject_extrapolate(depths: texture_depth_2d, camera: UnprojectCamera, pixel: vec2i) -> vec3f {
+    let taps = unproject_taps(depths, camera, pixel);
+    return unproject_normal(depths, camera, pixel, taps.depth, unproject_extrapolate_slope(taps, camera.sky_depth));
 }
 
 fn unproject_star(depths: texture_depth_2d, camera: UnprojectCamera, pixel: vec2i) -> vec3f {
-    let inner = unproject_taps(depths, camera, pixel, 1);
-    let outer = unproject_taps(depths, camera, pixel, 2);
-    let row = unproject_rises(inner, outer, 1, 0);
-    let column = unproject_rises(inner, outer, 0, 1);
-    let right = unproject_rises(inner, outer, 1, 1);
-    let left = unproject_rises(inner, outer, -1, 1);
-    // Depth's steps are about the same everywhere, or else too fine to matter.
-    let rounding = unproject_rounding(camera, camera.sky_depth);
-    // A diagonal link is longer, and so more likely to cross an edge.
-    let plane = unproject_fit(
-        unproject_line(row.yz, min(unproject_bends(row), unproject_cell_doubts(inner)), rounding),
-        unproject_line(column.yz, min(unproject_bends(column), unproject_cell_doubts(transpose(inner))), rounding),
-        unproject_line(right.yz, 2.0 * unproject_bends(right), rounding),
-        unproject_line(left.yz, 2.0 * unproject_bends(left), rounding));
-    return unproject_normal(depths, camera, pixel, inner[1][1], plane.xy);
-}
-
-// ---- refined: 5x5 taps, in one pass, so it needs no image of planes
-//
-// A plane is fitted to each pixel's 3x3 depths. A pixel in the corner of a triangle has too little
-// round it to find its own, but a neighbour further in has found it. So the 3x3 planes are blended,
-// each by how sure it is and by how closely it hits this pixel's depth.
-
-// It draws a sliver toward no slope at all.
-const UNPROJECT_SKY_PLANE = vec3f(0.0, 0.0, UNPROJECT_LEAST_DOUBT * UNPROJECT_LEAST_DOUBT);
-
-// The sums for a row, or for a column of transposed taps. Its cells can tell its two links apart.
-fn unproject_axis(taps: mat3x3f, rounding: f32) -> vec2f {
-    let rises = vec2f(taps[1][1] - taps[0][1], taps[2][1] - taps[1][1]);
-    return unproject_line(rises, min(unproject_cell_doubts(taps), vec2f(0.25 * abs(rises.y - rises.x))), rounding);
-}
-
-// A diagonal is trusted or doubted as a whole, with the weight of one link.
-fn unproject_diagonal(before: f32, depth: f32, after: f32, rounding: f32) -> vec2f {
-    let rises = vec2f(depth - before, after - depth);
-    return 0.5 * unproject_line(rises, vec2f(0.25 * abs(rises.y - rises.x)), rounding);
-}
-
-// A pixel's slope, and in z the square of the least miss to believe of it.
-fn unproject_local_plane(depths: texture_depth_2d, camera: UnprojectCamera, pixel: vec2i) -> vec3f {
-    let taps = unproject_taps(depths, camera, pixel, 1);
-    let depth = taps[1][1];
-    if depth == camera.sky_depth { return UNPROJECT_SKY_PLANE; }
-    let rounding = unproject_rounding(camera, depth);
-    let plane = unproject_fit(
-        unproject_axis(taps, rounding),
-        unproject_axis(transpose(taps), rounding),
-        unproject_diagonal(taps[0][0], depth, taps[2][2], rounding),
-        unproject_diagonal(taps[2][0], depth, taps[0][2], rounding));
-    return vec3f(plane.xy, plane.z / 300.0 + rounding * rounding);
+    let taps = unproject_taps(depths, camera, pixel);
+    // Depth's steps are the same everywhere, or else too fine to matter.
+    let slope = unproject_star_slope(taps, unproject_depth_step(camera, camera.sky_depth));
+    return unproject_normal(depths, camera, pixel, taps.depth, slope.xy);
 }
 
 fn unproject_refined(depths: texture_depth_2d, camera: UnprojectCamera, pixel: vec2i) -> vec3f {
-    let depth = unproject_depth(depths, camera, pixel);
-    if depth == camera.sky_depth { return vec3f(0.0); }
-    var sums = vec3f(0.0);
-    for (var i = 0; i < 9; i++) {
-        let offset = vec2i(i % 3, i / 3) - 1;
-        let plane = unproject_local_plane(depths, camera, pixel + offset);
-        let miss = unproject_depth(depths, camera, pixel + offset) - depth - dot(plane.xy, vec2f(offset));
-        // The pixel's own plane cannot miss it, which proves nothing, so it is doubted more.
-        sums += vec3f(plane.xy, 1.0) / select(plane.z + miss * miss, 20.0 * plane.z, all(offset == vec2i(0)));
-    }
-    return unproject_normal(depths, camera, pixel, depth, sums.xy / sums.z);
+    let taps = unproject_taps(depths, camera, pixel);
+    if taps.depth == camera.sky_depth { return vec3f(0.0); }
+    let pixel_width = unproject_pixel_width(depths, camera, pixel, taps.depth);
+    let slope = unproject_refined_slope(taps, camera.sky_depth, unproject_depth_step(camera, taps.depth), pixel_width);
+    return unproject_normal(depths, camera, pixel, taps.depth, slope.xy);
 }

@@ -1,4 +1,4 @@
-// star: seventeen taps, on the row, the column and both diagonals.
+// star: seventeen taps, on the row, the column and both diagonals. core.glsl has the method.
 
 #include "star_plane.glsl"
 
