@@ -4,13 +4,15 @@ use glam::{DVec3, dvec3};
 
 use crate::camera::Camera;
 use crate::scene::Bounds;
-use crate::settings::DepthFormat;
+use crate::settings::{DepthFormat, Estimator};
 
 pub struct DepthImage {
     pub size: [u32; 2],
     /// By rows from the top, each within 0..=1. A hole has the sky's depth.
     pub stored: Vec<f32>,
     pub step: DepthStep,
+    /// The most accurate one that this depth allows, and so the default.
+    pub estimator: Estimator,
 }
 
 /// The gap between two stored depths that can be told apart, as `a + b d + c d²` near depth d.
@@ -45,6 +47,11 @@ impl DepthStep {
 }
 
 impl DepthImage {
+    /// Depth that is fine enough for the most accurate estimator.
+    pub fn new(size: [u32; 2], stored: Vec<f32>, step: DepthStep) -> Self {
+        Self { size, stored, step, estimator: Estimator::Refined }
+    }
+
     /// The (x, y, stored depth) of pixels that are not sky, from about `most` that are evenly spread.
     pub fn points(&self, sky: f32, most: usize) -> impl Iterator<Item = DVec3> {
         let (width, stride) = (self.size[0] as usize, (self.stored.len() / most) | 1);

@@ -12,7 +12,7 @@ use crate::console;
 use crate::depth_file::{self, DepthFile};
 use crate::gpu::{DeviceOptions, Gpu, Shaders, ValidationLog};
 use crate::renderer::{DepthSource, Pane};
-use crate::settings::{DepthImageOptions, Encoding, Settings};
+use crate::settings::{DepthImageOptions, Encoding, Normals, Settings};
 
 /// Of the settings, those that only a scene can use. They are refused with a reason.
 const HIDDEN: [&str; 4] = ["size", "samples", "camera", "pitfall"];
@@ -47,6 +47,9 @@ pub fn run(args: &Args, typed: &ArgMatches, log: &Arc<ValidationLog>) -> Result<
     let output = file_renderer::output(output, input, settings)?;
     let DepthFile { image, camera, summary, notes } =
         depth_file::open(input, depth_image, settings)?;
+    let mut settings = settings.clone();
+    settings.technique.normals.get_or_insert(Normals::BuiltIn(image.estimator));
+    let settings = &settings;
     let panes = Pane::sides(settings, false, |_| Ok(camera))?;
     console::note(&summary);
     for note in notes {

@@ -78,7 +78,7 @@ pub fn to_stored(
     let projection = with_z_row(camera.clip_from_view, z_row);
     let camera = Camera::new(camera.eye, camera.world_from_view, projection, Some(direction))?;
     let step = DepthStep(step.map(|term| term as f32));
-    Ok((DepthImage { size, stored: values, step }, camera))
+    Ok((DepthImage::new(size, values, step), camera))
 }
 
 /// From the file's numbers to lengths.

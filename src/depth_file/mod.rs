@@ -20,7 +20,7 @@ use self::eye_depth::EyeDepth;
 use crate::camera::Camera;
 use crate::depth_image::DepthImage;
 use crate::error::require;
-use crate::settings::{DepthImageOptions, Encoding, Settings};
+use crate::settings::{DepthImageOptions, Encoding, Estimator, Normals, Settings};
 
 pub struct DepthFile {
     pub image: DepthImage,
@@ -61,7 +61,7 @@ fn interpret(path: &Path, options: &DepthImageOptions, settings: &Settings) -> R
         let format = settings.technique.depth_format;
         let step = stored::step(samples.precision, format, options.step, own_step);
         notes.extend(warnings::about_precision(samples.precision));
-        let mut image = DepthImage { size, stored: stored::checked(samples, format)?, step };
+        let mut image = DepthImage::new(size, stored::checked(samples, format)?, step);
         let camera = sources.for_stored_depth(&mut notes)?;
         stored::mark_holes(&mut image, &camera);
         if own_camera.is_none_or(|own| own.depth != camera.depth) {
@@ -75,16 +75,20 @@ fn interpret(path: &Path, options: &DepthImageOptions, settings: &Settings) -> R
         (image, camera, planes)
     };
 
-    let (eye_depth, rounding) = (EyeDepth::new(&camera, size), image.step);
+    let eye_depth = EyeDepth::new(&camera, size);
     if options.step.is_none() && own_step.is_none() {
         image.step = noise::measure(&image, &eye_depth);
     }
-    notes.extend(warnings::about_noise(&image, rounding, &eye_depth, settings));
+    if noise::coarseness(&image, &eye_depth, image.step) >= 0.1 {
+        image.estimator = Estimator::Wide;
+    }
     let range = eye_depth.range(&image);
     if range.is_none() {
         notes.push("every pixel is sky or a hole".to_owned());
     }
     let summary = summary(encoding, &camera, eye_depth.view_height(), planes, range);
+    let normals = settings.technique.normals.clone().unwrap_or(Normals::BuiltIn(image.estimator));
+    let summary = format!("{summary}; normals by {normals}");
     Ok(DepthFile { image, camera, summary, notes })
 }
 

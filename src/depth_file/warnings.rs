@@ -4,11 +4,11 @@
 use glam::{DMat4, DVec2, DVec3, DVec4, UVec2, Vec4Swizzles, dvec2};
 
 use super::eye_depth::EyeDepth;
-use super::noise::{coarseness, percentile};
+use super::noise::percentile;
 use super::samples::Precision;
 use crate::camera::{Camera, DepthDirection};
-use crate::depth_image::{DepthImage, DepthStep};
-use crate::settings::{CameraOptions, DepthImageOptions, Estimator, Normals, Settings};
+use crate::depth_image::DepthImage;
+use crate::settings::{CameraOptions, DepthImageOptions};
 
 pub const TRANSPOSED: &str = "this --projection looks transposed, as if typed by rows; give its \
     16 numbers by column, so that in perspective the twelfth is -1 or 1";
@@ -110,27 +110,4 @@ pub fn about_direction(
     let has_own_direction = options.projection.is_some() && !camera.is_orthographic();
     let matrix = if has_own_direction { ", with the --projection that drew it" } else { "" };
     Some(format!("{symptom}; if its depth is {other}, pass --depth {other}{matrix}"))
-}
-
-/// From this step on, in widths of a pixel, the other estimators are some five degrees off.
-const COARSE: f64 = 0.4;
-
-/// `rounding` is the image's step before its noise was measured.
-pub fn about_noise(
-    image: &DepthImage,
-    rounding: DepthStep,
-    eye_depth: &EyeDepth,
-    settings: &Settings,
-) -> Option<String> {
-    let wide = Some(Normals::BuiltIn(Estimator::Wide));
-    let has_wide = settings.technique.normals == wide || settings.compare == wide;
-    let [widths, by_rounding] = [image.step, rounding].map(|it| coarseness(image, eye_depth, it));
-    // Fine detail that was rounded measures as two or three steps of noise.
-    let is_coarse = by_rounding >= COARSE || widths >= COARSE.max(3.0 * by_rounding);
-    (is_coarse && !has_wide).then(|| {
-        format!(
-            "its depth is coarse or noisy, by {widths:.1} times a pixel's width, so normals from \
-             a few pixels will be far off; pass --normals wide"
-        )
-    })
 }

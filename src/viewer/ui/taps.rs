@@ -58,7 +58,7 @@ mod tests {
         let camera = settings.camera.resolve(&scene, size.into()).unwrap();
         let sources = [before, after].map(|stored| {
             let step = DepthStep::of(DepthFormat::D32);
-            DepthSource::from_depth(&gpu, &DepthImage { size: size.into(), stored, step }, &camera)
+            DepthSource::from_depth(&gpu, &DepthImage::new(size.into(), stored, step), &camera)
                 .unwrap()
         });
         // An estimator that reaches farther would have two changes within its taps.

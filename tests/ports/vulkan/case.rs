@@ -94,7 +94,7 @@ impl Case {
         let camera = Camera::new(DVec3::ZERO, DMat3::IDENTITY, ours, Some(drawn_by.depth))?;
 
         let stored = drawn.position_and_depth.iter().map(|texel| texel[3]).collect();
-        let image = DepthImage { size, stored, step: DepthStep::of(format) };
+        let image = DepthImage::new(size, stored, DepthStep::of(format));
         let desc = ImageDesc::new("depth", Format::R32_SFLOAT, size, Usage::SAMPLED);
         let direction = if camera.depth == DepthDirection::Reversed { REVERSED_DEPTH } else { 0 };
         let bits = match format {
