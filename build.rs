@@ -3,6 +3,7 @@
 #[allow(dead_code)]
 #[path = "src/settings/estimators.rs"]
 mod estimators;
+#[allow(dead_code)]
 #[path = "src/gpu/glsl.rs"]
 mod glsl;
 #[path = "src/settings/table.rs"]
@@ -17,6 +18,7 @@ use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
 use estimators::{Estimator, EstimatorRow, TunedKernel};
+use glsl::{PlugIn, Variant};
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed={}", glsl::FOLDER);
@@ -40,14 +42,11 @@ fn embed_shaders() -> Result<()> {
         let name = path.strip_prefix(glsl::FOLDER)?.to_string_lossy().replace('\\', "/");
         writeln!(sources, "({name:?}, {:?}),", glsl::read(&path)?)?;
         if glsl::stage(&path).is_some() {
-            for macros in variants(&path)? {
-                let macros: Vec<&str> = macros.iter().map(String::as_str).collect();
-                let key = glsl::key(&name, &macros);
-                let spirv =
-                    glsl::compile(glsl::FOLDER.as_ref(), &name, &macros, None, &glsl::read)?;
-                let file = out.join(key.replace(['/', ' '], "-") + ".spv");
+            for (index, variant) in variants(&path)?.iter().enumerate() {
+                let spirv = glsl::compile(glsl::FOLDER.as_ref(), &name, variant, &glsl::read)?;
+                let file = out.join(format!("{}-{index}.spv", name.replace('/', "-")));
                 fs::write(&file, spirv.as_binary_u8())?;
-                writeln!(modules, "({key:?}, include_bytes!({file:?})),")?;
+                writeln!(modules, "({:?}, include_bytes!({file:?})),", variant.key(&name))?;
             }
         }
     }
@@ -56,9 +55,9 @@ fn embed_shaders() -> Result<()> {
 }
 
 /// A line `// variants: A B` in a shader, or in what it includes, asks for one module with A
-/// defined and one with B; `-` defines nothing. Several such lines multiply.
-fn variants(shader: &Path) -> Result<Vec<Vec<String>>> {
-    let mut variants: Vec<Vec<String>> = vec![vec![]];
+/// defined and one with B. `-` defines nothing, and a path names a plug-in. Such lines multiply.
+fn variants(shader: &Path) -> Result<Vec<Variant>> {
+    let mut variants = vec![Variant::default()];
     let mut files: Vec<PathBuf> = vec![shader.to_owned()];
     let mut next = 0;
     while let Some(file) = files.get(next).cloned() {
@@ -73,15 +72,12 @@ fn variants(shader: &Path) -> Result<Vec<Vec<String>>> {
                 }
             } else if let Some(choices) = line.strip_prefix("// variants:") {
                 // A shader may settle a choice that one of its includes leaves open.
-                if choices.split_whitespace().any(|it| variants[0].iter().any(|old| old == it)) {
+                if choices.split_whitespace().any(|it| variants[0].macros.contains_key(it)) {
                     continue;
                 }
                 variants = with_estimators(choices)
                     .split_whitespace()
-                    .flat_map(|choice| {
-                        let added = (choice != "-").then(|| choice.to_owned());
-                        variants.iter().map(move |old| old.iter().chain(&added).cloned().collect())
-                    })
+                    .flat_map(|choice| variants.iter().map(|old| with_choice(old.clone(), choice)))
                     .collect();
             }
         }
@@ -89,13 +85,23 @@ fn variants(shader: &Path) -> Result<Vec<Vec<String>>> {
     Ok(variants)
 }
 
+fn with_choice(variant: Variant, choice: &str) -> Variant {
+    match choice {
+        "-" => variant,
+        path if path.contains('/') => {
+            Variant { plug_in: Some(PlugIn::Own(path.into())), ..variant }
+        }
+        name => variant.defining([name]),
+    }
+}
+
 /// Replaces each `$` word with the estimators of the table that such a shader runs.
 fn with_estimators(choices: &str) -> String {
-    let macros = |runs: fn(&EstimatorRow) -> bool| -> String {
+    let files = |runs: fn(&EstimatorRow) -> bool| -> String {
         let rows = Estimator::ALL.iter().map(|estimator| estimator.row()).filter(runs);
-        rows.map(|row| format!(" ESTIMATOR={} ", row.name)).collect()
+        rows.map(|row| format!(" {} ", row.file())).collect()
     };
     choices
-        .replace("$ESTIMATORS", &macros(|row| row.subpass_needs.is_none()))
-        .replace("$BLOCK_ESTIMATORS", &macros(|row| row.tuned == Some(TunedKernel::Block)))
+        .replace("$ESTIMATORS", &files(|row| row.subpass_needs.is_none()))
+        .replace("$BLOCK_ESTIMATORS", &files(|row| row.tuned == Some(TunedKernel::Block)))
 }

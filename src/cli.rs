@@ -16,12 +16,12 @@ use crate::viewer;
 const EXAMPLES: &str = "\
 Examples:
   unproject                                      the window, on the courtyard
-  unproject model.glb --show lit --normals star  your model, lit from its depth alone
+  unproject model.glb --show lit --path compute  your model, lit from its depth alone
   unproject render -o frame.exr                  positions and normals as numbers
   unproject render --normals quad --compare refined --show error -o both.png
   unproject accuracy model.glb                   every estimator against ground truth
   unproject bench --size 3840x2160               and what each costs
-  unproject convert depth.exr --fov 60 --near 0.1 -o normals.png
+  unproject convert depth.exr --fov 60 --near 0.1 --far inf --depth reversed -o normals.png
 
 Exit status: 0; 2 for a wrong call; 1 for any other failure, a validation error among them.";
 
@@ -55,7 +55,9 @@ enum Command {
 pub fn run_command_line() -> ExitCode {
     let result = match Cli::command().try_get_matches() {
         Ok(matches) => run(&matches),
-        Err(error) if error.use_stderr() => Err(wrong_call(&error).into()),
+        Err(error) if error.use_stderr() => {
+            Err(misplaced_option(&error).map_or_else(|| (&error).into(), WrongCall).into())
+        }
         Err(help) => console::print(help.to_string().trim_end()),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
@@ -81,26 +83,16 @@ fn run(matches: &ArgMatches) -> Result<()> {
     log.check()
 }
 
-/// clap's message and its tip on one line, without the usage.
-fn wrong_call(error: &clap::Error) -> WrongCall {
-    if let Some(message) = misplaced_option(error) {
-        return WrongCall(message);
-    }
-    let text = error.to_string();
-    let lines = text.trim_start_matches("error: ").lines().map(str::trim);
-    let said =
-        lines.take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
-    let said: Vec<&str> = said.filter(|line| !line.is_empty()).collect();
-    WrongCall(format!("{} (see --help)", said.join(" ").replace(" tip: ", "; ")))
-}
-
 /// For a call such as `unproject model.glb -o picture.png`, which lacks its command.
 fn misplaced_option(error: &clap::Error) -> Option<String> {
     let is_unknown = error.kind() == ErrorKind::UnknownArgument;
     let flag = error.get(ContextKind::InvalidArg).filter(|_| is_unknown)?.to_string();
     let is_it = |arg: &clap::Arg| {
-        arg.get_long().is_some_and(|long| flag == format!("--{long}"))
-            || arg.get_short().is_some_and(|short| flag == format!("-{short}"))
+        let spellings = [
+            arg.get_long().map(|it| format!("--{it}")),
+            arg.get_short().map(|it| format!("-{it}")),
+        ];
+        !arg.is_hide_set() && spellings.contains(&Some(flag.clone()))
     };
     let cli = Cli::command();
     let takers = cli.get_subcommands().filter(|command| command.get_arguments().any(is_it));

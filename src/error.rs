@@ -14,6 +14,17 @@ impl fmt::Display for WrongCall {
 
 impl std::error::Error for WrongCall {}
 
+/// clap's message and its tip on one line, without the usage.
+impl From<&clap::Error> for WrongCall {
+    fn from(error: &clap::Error) -> Self {
+        let rendered = error.render().to_string();
+        let lines = rendered.trim_start_matches("error: ").lines().map(str::trim);
+        let said = lines.take_while(|it| !it.starts_with("Usage:") && !it.starts_with("For more"));
+        let said: Vec<&str> = said.filter(|line| !line.is_empty()).collect();
+        Self(format!("{} (see --help)", said.join(" ").replace(" tip: ", "; ")))
+    }
+}
+
 /// Like `anyhow::ensure!`, for a [`WrongCall`].
 macro_rules! require {
     ($condition:expr, $($message:tt)+) => {

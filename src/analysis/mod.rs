@@ -2,6 +2,7 @@
 
 mod classes;
 mod errors;
+pub mod faults;
 mod heat;
 pub mod plot;
 mod statistics;

@@ -3,7 +3,6 @@
 use glam::{DVec3, Vec3, Vec4};
 
 use crate::camera::Camera;
-use crate::settings::Normals;
 
 /// What each pixel of one picture shows.
 #[derive(Clone, Debug)]
@@ -51,19 +50,6 @@ impl Surfaces {
             self.position_and_depth[index] = right.position_and_depth[index];
             self.normal_and_confidence[index] = right.normal_and_confidence[index];
         }
-    }
-
-    /// `normals/estimate.glsl` marks the pixels for which a user's file gave no direction.
-    pub(crate) fn undefined_warning(&self, normals: &Normals) -> Option<String> {
-        let surfaces = self.normal_and_confidence.iter().filter(|it| it[..3] != [0.0; 3]);
-        let undefined = surfaces.clone().filter(|it| it[3] < 0.0).count();
-        let percent = 100.0 * undefined as f64 / surfaces.count() as f64;
-        (undefined > 0).then(|| {
-            format!(
-                "warning: {normals} gave a zero, NaN or infinite result for {percent:.1}% of the \
-                 pixels that are not sky ({undefined}); they face the camera, with confidence 0"
-            )
-        })
     }
 
     pub(crate) fn at(&self, index: usize) -> Option<Surface> {

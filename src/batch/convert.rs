@@ -8,14 +8,9 @@ use clap::ArgMatches;
 
 use super::file_renderer::{self, FileRenderer};
 use super::unused;
-use crate::console;
-use crate::depth_file::{self, DepthFile};
-use crate::gpu::{DeviceOptions, Gpu, Shaders, ValidationLog};
-use crate::renderer::{DepthSource, Pane};
-use crate::settings::{DepthImageOptions, Encoding, Normals, Settings};
-
-/// Of the settings, those that only a scene can use. They are refused with a reason.
-const HIDDEN: [&str; 4] = ["size", "samples", "camera", "pitfall"];
+use crate::gpu::{DeviceOptions, ValidationLog};
+use crate::renderer::{InputFile, Pane};
+use crate::settings::{DepthImageOptions, Encoding, Settings};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,7 +21,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(mut_args = |arg| if HIDDEN.contains(&arg.get_id().as_str()) { arg.hide(true) } else { arg })]
+#[command(mut_args = super::without(&["size", "samples", "camera", "pitfall"]))]
 pub struct Args {
     /// An .exr, .png, .tif, .pfm, .pgm, .npy or .npz file
     #[arg(value_name = "DEPTH")]
@@ -45,27 +40,11 @@ pub struct Args {
 pub fn run(args: &Args, typed: &ArgMatches, log: &Arc<ValidationLog>) -> Result<()> {
     let Args { input, output, settings, depth_image, device } = args;
     let output = file_renderer::output(output, input, settings)?;
-    let DepthFile { image, camera, summary, notes } =
-        depth_file::open(input, depth_image, settings)?;
-    let mut settings = settings.clone();
-    settings.technique.normals.get_or_insert(Normals::BuiltIn(image.estimator));
-    let settings = &settings;
-    let panes = Pane::sides(settings, false, |_| Ok(camera))?;
-    console::note(&summary);
-    for note in notes {
-        console::note(&format!("{}: {note}", input.display()));
-    }
-    unused::warn(typed, |flag| {
-        let is_exr = output.is("exr");
-        let reason = why_unused(flag, args, &panes, is_exr).map(String::from);
-        reason.or_else(|| unused::in_frame(flag, settings, &panes, is_exr))
-    });
-
-    let gpu = Gpu::headless(device, log)?;
-    let (source, size) = (DepthSource::from_depth(&gpu, &image, &camera)?, image.size);
-    drop(image);
-    let shaders = Shaders::new(device.shaders.as_deref());
-    FileRenderer { source, shaders, gpu, size, frames: 1 }.write(settings, &panes, &output, log)
+    let file = InputFile::open(input.clone(), Some(depth_image), settings)?;
+    let renderer = FileRenderer::new(file, settings, 1, device, log)?;
+    let panes = &renderer.panes.sides;
+    unused::warn(typed, |flag| why_unused(flag, args, panes, output.is("exr")).map(String::from));
+    renderer.write(&output, typed)
 }
 
 fn why_unused(flag: &str, args: &Args, panes: &[Pane], is_exr: bool) -> Option<&'static str> {

@@ -11,7 +11,7 @@ use crate::gpu::{Adapter, DeviceOptions, Instance, ValidationLog};
 use crate::settings::DepthFormat;
 
 #[derive(clap::Args)]
-#[command(mut_arg("shaders", |arg| arg.hide(true)))]
+#[command(mut_args = super::without(&["shaders"]))]
 pub struct Args {
     #[command(flatten)]
     device: DeviceOptions,

@@ -5,7 +5,7 @@ use clap::{Arg, ArgAction, ArgMatches};
 use crate::camera::Camera;
 use crate::gpu::Adapter;
 use crate::renderer::RendererConfig;
-use crate::settings::{Normals, Settings};
+use crate::settings::{Estimator, Normals, Settings};
 
 /// `--normals`, as these two commands take it.
 pub fn repeatable(normals: Arg) -> Arg {
@@ -37,12 +37,12 @@ impl Estimators {
     }
 
     /// Whether the estimator of `settings` was not asked for by name, and this call or this device
-    /// cannot run it. The default is always tried, so that a call that none can serve is refused.
+    /// cannot run it. `quad` is always tried, so that a call that none can serve is refused.
     pub fn leaves_out(&self, settings: &Settings, camera: &Camera, adapter: &Adapter) -> bool {
         let normals = settings.technique.normals();
         let config = RendererConfig::new(settings, camera, true);
         !self.named.contains(&normals)
-            && normals != Settings::default().technique.normals()
+            && normals != Normals::BuiltIn(Estimator::Quad)
             && config.and_then(|config| config.formats(adapter)).is_err()
     }
 }

@@ -5,25 +5,24 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
+use clap::ArgMatches;
 use image::RgbaImage;
 
-use crate::analysis::Reference;
-use crate::analysis::Surfaces;
+use super::unused;
+use crate::analysis::{Reference, Surfaces};
 use crate::console;
 use crate::error::require;
-use crate::gpu::{Commands, Gpu, PassTime, Shaders, ValidationLog};
-use crate::output::{Output, png};
-use crate::output::{caption, exr_file};
+use crate::gpu::{Commands, DeviceOptions, Gpu, PassTime, Shaders, ValidationLog};
+use crate::output::{Output, exr_file, png};
 use crate::renderer::timings::Timings;
-use crate::renderer::{DepthSource, Pane, Renderer, RendererConfig};
-use crate::settings::{Normals, Settings};
+use crate::renderer::{DepthSource, Destination, InputFile, Pane, Panes, Renderer, RendererConfig};
+use crate::settings::{DEFAULT_SIZE, Normals, Settings};
 
 pub struct FileRenderer {
-    pub source: Arc<DepthSource>,
-    pub shaders: Shaders,
-    pub gpu: Arc<Gpu>,
-    pub size: [u32; 2],
-    pub frames: u32,
+    pub panes: Panes,
+    source: Arc<DepthSource>,
+    shaders: Shaders,
+    frames: u32,
 }
 
 /// Checks, before any work, that `path` can take what `settings` ask for.
@@ -38,96 +37,93 @@ pub fn output(path: &Path, input: &Path, settings: &Settings) -> Result<Output> 
 }
 
 impl FileRenderer {
-    pub fn write(
-        self,
+    pub fn new(
+        file: InputFile,
         settings: &Settings,
-        panes: &[Pane],
-        output: &Output,
-        log: &ValidationLog,
-    ) -> Result<()> {
-        for Pane { settings, camera, .. } in panes {
-            let Self { gpu, shaders, source, size, .. } = &self;
-            let warning =
-                Renderer::undefined_warning(gpu, shaders, source, settings, camera, *size)?;
-            warning.inspect(|warning| console::note(warning));
+        frames: u32,
+        device: &DeviceOptions,
+        log: &Arc<ValidationLog>,
+    ) -> Result<Self> {
+        let size = settings.size.unwrap_or(DEFAULT_SIZE);
+        // A wrong call is wrong with no device too.
+        Panes::new(&file, settings, size, Destination::File, None)?;
+        let gpu = Gpu::headless(device, log)?;
+        let panes = Panes::new(&file, settings, size, Destination::File, Some(&gpu.adapter))?;
+        let shaders = Shaders::new(device.shaders.as_deref());
+        Ok(Self { panes, source: file.upload(&gpu)?.source, shaders, frames })
+    }
+
+    pub fn write(self, output: &Output, typed: &ArgMatches) -> Result<()> {
+        let Self { panes, source, shaders, .. } = &self;
+        unused::warn(typed, |flag| unused::in_frame(flag, panes, output.is("exr")));
+        for Pane { settings, camera, .. } in &panes.sides {
+            let warnings = Renderer::warnings(shaders, source, settings, camera, panes.size)?;
+            warnings.iter().for_each(|warning| console::note(warning));
         }
         let bytes = if output.is("png") {
-            png(&self.picture(settings, panes)?)?
+            png(&self.picture()?)?
         } else {
-            let step = self.source.depth_step(panes[0].config.depth_format);
+            let step = source.depth_step(panes.sides[0].config.depth_format);
             let mut file: Cursor<Vec<u8>> = Cursor::default();
-            exr_file::write(&self.numbers(settings, panes)?, step, &mut file)?;
+            exr_file::write(&self.numbers()?, step, &mut file)?;
             file.into_inner()
         };
         // A run that the layer objects to, in its teardown too, writes nothing.
+        let log = source.gpu().instance.log.clone();
         drop(self);
         log.check()?;
         output.write(&bytes)
     }
 
-    fn picture(&self, settings: &Settings, panes: &[Pane]) -> Result<RgbaImage> {
-        let (renderer, times) = self.draw(&panes[0], panes[0].config.clone())?;
-        let mut picture = renderer.download_picture()?;
-        drop(renderer);
-        if let [left, right] = panes {
-            let (renderer, right_times) = self.draw(right, right.config.clone())?;
-            let right_picture = renderer.download_picture()?;
+    fn picture(&self) -> Result<RgbaImage> {
+        let (mut pictures, mut captions) = (vec![], vec![]);
+        for (side, pane) in self.panes.sides.iter().enumerate() {
+            let (renderer, times) = self.draw(pane, pane.config.clone())?;
+            pictures.push(renderer.download_picture()?);
             drop(renderer);
-            let labels = match settings.pitfall {
-                Some(pitfall) => pitfall.labels(),
-                None => [self.score(left, &times)?, self.score(right, &right_times)?],
-            };
-            let split = settings.split_column(self.size[0]);
-            caption::join(&mut picture, &right_picture, split, &labels);
+            let is_scored =
+                self.panes.resolved.compare.is_some() && self.source.geometry().is_some();
+            let degrees = is_scored.then(|| self.mean_degrees(pane)).transpose()?;
+            captions.push(self.panes.caption(side, &times, degrees));
         }
-        if let Some(unit) = settings.show().row().error_unit {
-            caption::legend(&mut picture, unit);
-        }
-        Ok(picture)
+        Ok(self.panes.compose(pictures, &captions))
     }
 
     /// Under a pitfall, the columns left of the split hold the mistake's numbers, and the rest hold
     /// the correct ones.
-    fn numbers(&self, settings: &Settings, panes: &[Pane]) -> Result<Surfaces> {
+    fn numbers(&self) -> Result<Surfaces> {
         let numbers = |pane: &Pane| {
             self.draw(pane, pane.config.clone().with_values())?.0.download_surfaces(&pane.camera)
         };
-        let mut surfaces = numbers(&panes[0])?;
-        if let Some(right) = panes.get(1) {
-            surfaces.join(&numbers(right)?, settings.split_column(self.size[0]));
+        let mut surfaces = numbers(&self.panes.sides[0])?;
+        if let Some(split) = self.panes.split_column() {
+            surfaces.join(&numbers(self.panes.right())?, split);
         }
         Ok(surfaces)
     }
 
     /// Each pane has its own ground truth, since the two may differ in where their samples lie.
-    fn score(&self, pane: &Pane, times: &[PassTime]) -> Result<Vec<String>> {
-        let mut mean_degrees = None;
-        if self.source.geometry.is_some() {
-            let truth = self.surfaces(pane, &pane.settings.for_measuring(Normals::Truth))?;
-            let shown = self.surfaces(pane, &Settings { show: None, ..pane.settings.clone() })?;
-            mean_degrees = Some(Reference::new(truth).measure(&shown).all.mean_deg);
-        }
-        Ok(pane.caption(times, mean_degrees))
-    }
-
-    fn surfaces(&self, pane: &Pane, settings: &Settings) -> Result<Surfaces> {
-        Renderer::measure(&self.gpu, &self.shaders, &self.source, settings, &pane.camera, self.size)
+    fn mean_degrees(&self, Pane { settings, camera, .. }: &Pane) -> Result<Option<f64>> {
+        let measure = |settings: Settings| {
+            Renderer::measure(&self.shaders, &self.source, &settings, camera, self.panes.size)
+        };
+        let reference = Reference::new(measure(settings.for_measuring(Normals::Truth))?);
+        Ok(reference.measure(&measure(Settings { show: None, ..settings.clone() })?).all.mean_deg)
     }
 
     /// Draws the frames, and reports the median time of each pass.
     fn draw(&self, pane: &Pane, config: RendererConfig) -> Result<(Renderer, Vec<PassTime>)> {
-        let mut renderer =
-            Renderer::new(&self.gpu, &self.shaders, &self.source, config, self.size)?;
+        let mut renderer = Renderer::new(&self.shaders, &self.source, config, self.panes.size)?;
         renderer.catch_up(&pane.camera, &pane.settings)?;
-        let mut commands = Commands::new(&self.gpu, "frame")?;
-        let mut timings = Timings::default();
+        let (gpu, mut timings) = (self.source.gpu(), Timings::default());
+        let mut commands = Commands::new(gpu, "frame")?;
         for _ in 0..self.frames {
             timings.add(&commands.run(|commands| {
                 commands.timed("frame", || renderer.record(commands, &pane.camera, &pane.settings))
             })?);
         }
-        let adapter = &self.gpu.adapter;
-        console::note(&format!("{}: {}", adapter.name, timings.summary("frame", adapter)));
+        let times = timings.summary("frame", &gpu.adapter);
+        console::note(&format!("{}: {}: {times}", gpu.adapter.name, pane.name()));
         Ok((renderer, timings.medians("frame")))
     }
 }

@@ -10,20 +10,13 @@ pub mod pitfalls;
 pub mod render;
 mod unused;
 
-use std::path::Path;
+use clap::Arg;
+use clap::builder::UnknownArgumentValueParser;
 
-use anyhow::Result;
-
-use crate::console::{self, Progress};
-use crate::scene::Scene;
-
-/// With a progress bar while it loads, and its notes after.
-fn open_scene(name: &Path) -> Result<Scene> {
-    let progress = Progress::new("loading");
-    let scene = Scene::load(name, &|share| progress.set(share))?;
-    drop(progress);
-    for note in &scene.notes {
-        console::note(&format!("{}: {note}", name.display()));
+/// Takes `flags` out of a shared group of options: they are unknown to the command and to its help.
+fn without(flags: &[&str]) -> impl Fn(Arg) -> Arg {
+    move |arg| match flags.contains(&arg.get_id().as_str()) {
+        true => arg.hide(true).value_parser(UnknownArgumentValueParser::suggest("leave it out")),
+        false => arg,
     }
-    Ok(scene)
 }

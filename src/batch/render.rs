@@ -7,14 +7,13 @@ use anyhow::Result;
 use clap::ArgMatches;
 
 use super::file_renderer::{self, FileRenderer};
-use super::unused;
-use crate::gpu::{DeviceOptions, Gpu, Shaders, ValidationLog};
-use crate::renderer::{DepthSource, Pane};
-use crate::settings::{DEFAULT_SIZE, Settings};
+use crate::gpu::{DeviceOptions, ValidationLog};
+use crate::renderer::InputFile;
+use crate::settings::Settings;
 
 const EXAMPLES: &str = "\
 Examples:
-  unproject render model.glb --show lit --normals refined -o lit.png
+  unproject render model.glb --show lit -o lit.png
   unproject render --eye -4,3,8 --target 0,1,0 --fov 40 --size 1920x1080 -o frame.exr
   unproject render --pitfall half-texel -o wrong-and-right.png";
 
@@ -38,18 +37,7 @@ pub struct Args {
 pub fn run(args: &Args, typed: &ArgMatches, log: &Arc<ValidationLog>) -> Result<()> {
     let name = args.scene.clone().unwrap_or(args.settings.default_scene());
     let output = file_renderer::output(&args.output, &name, &args.settings)?;
-    let scene = super::open_scene(&name)?;
-    output.spare(&scene.files)?;
-    let mut settings = args.settings.clone();
-    settings.fill_defaults(&scene);
-    let size = settings.size.unwrap_or(DEFAULT_SIZE);
-    let panes = Pane::sides(&settings, true, |side| side.camera.resolve(&scene, size))?;
-    unused::warn(typed, |flag| unused::in_frame(flag, &settings, &panes, output.is("exr")));
-
-    let gpu = Gpu::headless(&args.device, log)?;
-    let source = DepthSource::from_scene(&gpu, &scene)?;
-    drop(scene);
-    let shaders = Shaders::new(args.device.shaders.as_deref());
-    FileRenderer { source, shaders, gpu, size, frames: args.frames }
-        .write(&settings, &panes, &output, log)
+    let file = InputFile::open(name, None, &args.settings)?;
+    output.spare(file.scene().map_or(&[][..], |scene| &scene.files))?;
+    FileRenderer::new(file, &args.settings, args.frames, &args.device, log)?.write(&output, typed)
 }

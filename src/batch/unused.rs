@@ -5,8 +5,8 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, ValueEnum};
 
 use crate::console;
-use crate::renderer::Pane;
-use crate::settings::{DepthPath, Normals, Settings, Technique, View};
+use crate::renderer::Panes;
+use crate::settings::{Normals, View};
 
 /// `why_unused` is given each typed flag, without its dashes.
 pub fn warn(typed: &ArgMatches, why_unused: impl Fn(&str) -> Option<String>) {
@@ -20,11 +20,11 @@ pub fn warn(typed: &ArgMatches, why_unused: impl Fn(&str) -> Option<String>) {
 }
 
 /// For `render` and `convert`.
-pub fn in_frame(flag: &str, settings: &Settings, panes: &[Pane], is_exr: bool) -> Option<String> {
+pub fn in_frame(flag: &str, panes: &Panes, is_exr: bool) -> Option<String> {
+    let settings = &panes.resolved;
     let takers = View::value_variants().iter().filter(|view| view.takes(flag));
     let takers: Vec<String> = takers.map(View::to_string).collect();
-    let is_all_truth = panes.iter().all(|pane| pane.config.normals == Normals::Truth);
-    let kernel_matters = |pane: &Pane| pane.settings.technique.has_two_kernels(pane.config.path);
+    let is_all_truth = panes.configs().all(|config| config.normals == Normals::Truth);
     let reason = match flag {
         _ if !takers.is_empty() && is_exr => "an .exr holds the reconstruction, and no view",
         _ if !takers.is_empty() && !settings.show().takes(flag) => {
@@ -36,29 +36,13 @@ pub fn in_frame(flag: &str, settings: &Settings, panes: &[Pane], is_exr: bool) -
         "smooth" if !is_exr && WITHOUT_NORMALS.contains(&settings.show()) => {
             "this view shows no normals"
         }
-        "split" if panes.len() == 1 => "it is for --compare or --pitfall",
-        "kernel" if !panes.iter().any(kernel_matters) => ONE_KERNEL,
+        "split" if panes.sides.len() == 1 => "it is for --compare or --pitfall",
+        "kernel" if !panes.configs().any(|it| it.normals.has_tuned_kernel(it.path)) => ONE_KERNEL,
         "position" if is_all_truth => "ground truth has positions of its own",
         _ => return None,
     };
     Some(reason.to_owned())
 }
 
-/// For `accuracy` and `bench`. `default_path` is taken wherever `--path` does not name another.
-pub fn in_report(
-    flag: &str,
-    technique: &Technique,
-    estimators: &[Normals],
-    default_path: Option<DepthPath>,
-) -> Option<String> {
-    let kernel_matters = |normals: &Normals| {
-        let technique = Technique { normals: Some(normals.clone()), ..technique.clone() };
-        let path = technique.path.or(default_path).or(technique.path(true).ok());
-        path.is_some_and(|path| technique.has_two_kernels(path))
-    };
-    (flag == "kernel" && !estimators.iter().any(kernel_matters)).then(|| ONE_KERNEL.to_owned())
-}
-
 const WITHOUT_NORMALS: [View; 3] = [View::Depth, View::PositionError, View::FakePerspective];
-const ONE_KERNEL: &str =
-    "it is for the estimators that have a tuned kernel, on --path compute or fragment";
+pub const ONE_KERNEL: &str = "it is for the estimators that have a tuned kernel, on --path compute";

@@ -11,9 +11,9 @@ use ash::vk::{self, BufferUsageFlags as Usage};
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
 
-use self::masks::Masks;
+use self::masks::Mask;
 use crate::camera::DepthDirection;
-use crate::gpu::{Buffer, Commands, Gpu, Pipeline};
+use crate::gpu::{Buffer, Commands, Gpu};
 use crate::scene::{Mesh, Scene};
 
 /// The per-instance attributes of `subpass/place.glsl`.
@@ -53,7 +53,8 @@ pub struct Geometry {
     pub instances: Buffer,
     /// For the vertices of the cut-outs, which come first.
     pub uv_alpha: Buffer,
-    pub masks: Masks,
+    pub masks: Vec<Mask>,
+    /// The solid ones come first.
     pub parts: Vec<Part>,
 }
 
@@ -134,6 +135,8 @@ impl Geometry {
             });
         }
 
+        parts.sort_by_key(|part| part.cutout.is_some());
+
         let all_positions = (meshes.iter()).flat_map(|&(mesh, pivot)| {
             mesh.positions.iter().map(move |&position| position - pivot)
         });
@@ -160,9 +163,13 @@ impl Geometry {
                 all_uv_alpha.clone().count(),
                 all_uv_alpha,
             )?,
-            masks: Masks::upload(gpu, &scene.masks)?,
+            masks: scene.masks.iter().map(|it| Mask::upload(gpu, it)).collect::<Result<_>>()?,
             parts,
         })
+    }
+
+    pub fn gpu(&self) -> &Arc<Gpu> {
+        &self.indices.handle.gpu
     }
 
     pub fn bind(&self, commands: &Commands) {
@@ -174,39 +181,12 @@ impl Geometry {
             device.cmd_bind_index_buffer(buffer, *self.indices.handle, 0, vk::IndexType::UINT32);
         }
     }
-
-    /// Binds the buffers, and draws all but the cut-outs.
-    pub fn draw_solid(&self, commands: &Commands) {
-        self.bind(commands);
-        for part in self.parts.iter().filter(|part| part.cutout.is_none()) {
-            // SAFETY: the buffers are bound.
-            unsafe { part.draw(commands) };
-        }
-    }
-
-    /// `pipeline` has the mask as set 0, and `constants` is given the cutoff.
-    pub fn draw_cutouts<T: Pod>(
-        &self,
-        commands: &Commands,
-        pipeline: &Pipeline,
-        constants: impl Fn(f32) -> T,
-    ) {
-        self.bind(commands);
-        for part in &self.parts {
-            if let Some((mask, cutoff)) = part.cutout {
-                pipeline.bind(commands, &[self.masks.sets[mask].handle]);
-                pipeline.push(commands, &constants(cutoff));
-                // SAFETY: the buffers are bound.
-                unsafe { part.draw(commands) };
-            }
-        }
-    }
 }
 
 impl Part {
     /// # Safety
     /// The buffers of its geometry are bound.
-    unsafe fn draw(&self, commands: &Commands) {
+    pub unsafe fn draw(&self, commands: &Commands) {
         // SAFETY: this function's contract; a file is refused if an index is past a mesh's vertices.
         unsafe {
             commands.drawing().cmd_draw_indexed(

@@ -76,11 +76,11 @@ impl Adapter {
             || self.memory.memory_types_as_slice().iter().any(|it| it.property_flags.contains(lazy))
     }
 
-    /// Whether the fragments of a 2x2 quad can swap values, and those of a subgroup can vote.
-    pub fn has_quad_operations(&self) -> bool {
-        let operations = vk::SubgroupFeatureFlags::QUAD | vk::SubgroupFeatureFlags::VOTE;
+    /// Whether the fragments of a subgroup can read each other's values.
+    pub fn has_fragment_shuffles(&self) -> bool {
+        use vk::SubgroupFeatureFlags as Can;
         self.subgroup.supported_stages.contains(vk::ShaderStageFlags::FRAGMENT)
-            && self.subgroup.supported_operations.contains(operations)
+            && self.subgroup.supported_operations.contains(Can::BASIC | Can::BALLOT | Can::SHUFFLE)
     }
 
     /// Why this device's GPU times are absent or not to be believed, or `None` if they are sound.
@@ -110,6 +110,15 @@ impl Adapter {
         let limits = &self.properties.limits;
         let framebuffer = limits.max_framebuffer_width.min(limits.max_framebuffer_height);
         limits.max_image_dimension2_d.min(framebuffer) & !1
+    }
+
+    pub fn check_size(&self, [width, height]: [u32; 2]) -> Result<()> {
+        let (name, limit) = (&self.name, self.max_side());
+        ensure!(
+            width.max(height) <= limit,
+            "{width}x{height} is past the limit of {name}; keep each side within {limit}"
+        );
+        Ok(())
     }
 
     fn describe(

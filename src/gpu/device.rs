@@ -9,7 +9,7 @@ use ash::{ext, khr, vk};
 use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
-use super::{Adapter, DeviceOptions, Instance, ValidationLog};
+use super::{Adapter, DeviceOptions, Instance, Sampler, ValidationLog};
 
 /// Fields drop in order: the allocator before the device, the device before the instance.
 pub struct Gpu {
@@ -19,20 +19,19 @@ pub struct Gpu {
     pub adapter: Adapter,
     pub queue_family: u32,
     queue: Mutex<vk::Queue>,
-    set_layouts: Mutex<SetLayouts>,
+    shared: Mutex<Shared>,
     pub(super) debug_utils: Option<ext::debug_utils::Device>,
 }
 
 /// It has a `Drop` of its own, so that it is destroyed after the allocator has freed its memory.
 pub struct Device(ash::Device);
 
+/// The objects that are made once, when they are first asked for, and live as long as the device.
 #[derive(Default)]
-pub(super) struct SetLayouts {
-    /// Every layout that was asked for, by the number, type and stages of its bindings.
-    pub by_bindings:
-        HashMap<Vec<(u32, vk::DescriptorType, vk::ShaderStageFlags)>, vk::DescriptorSetLayout>,
-    /// The layout of every live set, so that a pipeline can check the sets that it is given.
-    pub of_set: HashMap<vk::DescriptorSet, vk::DescriptorSetLayout>,
+pub(super) struct Shared {
+    pub samplers: HashMap<Sampler, vk::Sampler>,
+    /// By the types of their bindings, and the stages that see them.
+    pub layouts: HashMap<(Vec<vk::DescriptorType>, vk::ShaderStageFlags), vk::DescriptorSetLayout>,
 }
 
 impl Gpu {
@@ -71,7 +70,7 @@ impl Gpu {
             allocator: Mutex::new(allocator),
             // SAFETY: the device was made with one queue of this family.
             queue: Mutex::new(unsafe { device.get_device_queue(queue_family, 0) }),
-            set_layouts: Mutex::default(),
+            shared: Mutex::default(),
             debug_utils: (instance.has_debug_utils)
                 .then(|| ext::debug_utils::Device::new(&instance.handle, &device)),
             device,
@@ -86,8 +85,8 @@ impl Gpu {
         self.queue.lock().expect("no user of the queue panics")
     }
 
-    pub(super) fn set_layouts(&self) -> MutexGuard<'_, SetLayouts> {
-        self.set_layouts.lock().expect("no user of the layouts panics")
+    pub(super) fn shared(&self) -> MutexGuard<'_, Shared> {
+        self.shared.lock().expect("no user of the shared objects panics")
     }
 
     pub fn wait_idle(&self) -> Result<()> {
@@ -161,9 +160,11 @@ fn create_device(
 
 impl Drop for Gpu {
     fn drop(&mut self) {
-        for &layout in self.set_layouts().by_bindings.values() {
-            // SAFETY: every set and every pipeline holds an `Arc` of this, so all are gone.
-            unsafe { self.device.destroy_descriptor_set_layout(layout, None) }
+        let (device, Shared { samplers, layouts }) = (&self.device, &*self.shared());
+        // SAFETY: every set and every pipeline holds an `Arc` of this, so all are gone.
+        unsafe {
+            samplers.values().for_each(|&it| device.destroy_sampler(it, None));
+            layouts.values().for_each(|&it| device.destroy_descriptor_set_layout(it, None));
         }
     }
 }

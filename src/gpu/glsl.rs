@@ -1,11 +1,12 @@
 //! GLSL to SPIR-V with shaderc. `build.rs` and the running program both compile through this file.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use shaderc::{CompilationArtifact, Compiler, EnvVersion, IncludeType, ResolvedInclude};
 use shaderc::{ShaderKind, TargetEnv};
 
@@ -22,6 +23,50 @@ const MAX_FILE_BYTES: u64 = 1 << 20;
 /// glslang parses its built-in functions again for each compiler, which takes longer than a shader.
 static COMPILER: LazyLock<Compiler> = LazyLock::new(|| Compiler::new().expect("shaderc starts"));
 
+/// What tells one module of a shader from the others.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Variant {
+    /// By name.
+    pub macros: BTreeMap<String, String>,
+    /// The file that `#include <plug_in>` stands for. With one, `HAS_PLUG_IN` is defined.
+    pub plug_in: Option<PlugIn>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum PlugIn {
+    /// A path from the shaders' folder.
+    Own(String),
+    Users(PathBuf),
+}
+
+impl Variant {
+    /// Defines each of `names` as 1.
+    pub fn defining<'a>(mut self, names: impl IntoIterator<Item = &'a str>) -> Self {
+        self.macros.extend(names.into_iter().map(|name| (name.to_owned(), "1".to_owned())));
+        self
+    }
+
+    /// The name under which `build.rs` embeds this module of `shader`.
+    pub fn key(&self, shader: &str) -> String {
+        format!("{shader} {:?} {:?}", self.macros, self.plug_in)
+    }
+}
+
+/// The first fault that the compiler found. Its message starts with the file and the line.
+#[derive(Debug)]
+pub struct CompileError {
+    pub file: Option<PathBuf>,
+    message: String,
+}
+
+impl fmt::Display for CompileError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for CompileError {}
+
 pub fn stage(file: &Path) -> Option<ShaderKind> {
     match file.extension()?.to_str()? {
         "vert" => Some(ShaderKind::Vertex),
@@ -35,13 +80,6 @@ pub fn stage(file: &Path) -> Option<ShaderKind> {
 pub fn is_source(file: &Path) -> bool {
     let is_hidden = file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
     !is_hidden && (stage(file).is_some() || file.extension().is_some_and(|it| it == "glsl"))
-}
-
-/// Names one variant of a shader, whatever the order of its macros.
-pub fn key(name: &str, macros: &[&str]) -> String {
-    let mut words: Vec<&str> = [&[name], macros].concat();
-    words[1..].sort_unstable();
-    words.join(" ")
 }
 
 pub fn read(file: &Path) -> Result<String> {
@@ -72,20 +110,13 @@ pub fn beside(file: &Path, name: &str) -> PathBuf {
     path
 }
 
-/// Compiles for Vulkan 1.1. `#include <estimator>` stands for the file `user` or, given the macro
-/// `ESTIMATOR=name`, for `name.glsl` in the folder `normals` of `root`.
-/// An error is one line, which starts with the file and the line of the first fault.
+/// Compiles for Vulkan 1.1. `root` is the shaders' folder.
 pub fn compile(
     root: &Path,
     name: &str,
-    macros: &[&str],
-    user: Option<&Path>,
+    variant: &Variant,
     read: &dyn Fn(&Path) -> Result<String>,
 ) -> Result<CompilationArtifact> {
-    let built_in = macros.iter().find_map(|definition| definition.strip_prefix("ESTIMATOR="));
-    let built_in = built_in.map(|name| root.join("normals").join(format!("{name}.glsl")));
-    let estimator = user.or(built_in.as_deref());
-
     // The compiler puts each file's name into a string in the source, which could not hold a quote
     // or a line break. So it gets a harmless spelling, and this leads back to the file.
     let files: RefCell<HashMap<String, PathBuf>> = RefCell::default();
@@ -97,16 +128,15 @@ pub fn compile(
 
     let mut options = shaderc::CompileOptions::new()?;
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_1 as u32);
-    for definition in macros {
-        let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
-        options.add_macro_definition(name, Some(value));
-    }
+    variant.macros.iter().for_each(|(name, value)| options.add_macro_definition(name, Some(value)));
+    variant.plug_in.iter().for_each(|_| options.add_macro_definition("HAS_PLUG_IN", None));
     options.set_include_callback(|name, kind, including, depth| {
         if depth > MAX_INCLUDE_DEPTH {
             return Err("the includes run in a circle".to_owned());
         }
-        let file = match estimator {
-            Some(file) if kind == IncludeType::Standard && name == "estimator" => file.to_owned(),
+        let file = match (&variant.plug_in, kind, name) {
+            (Some(PlugIn::Own(name)), IncludeType::Standard, "plug_in") => root.join(name),
+            (Some(PlugIn::Users(file)), IncludeType::Standard, "plug_in") => file.clone(),
             _ => beside(&files.borrow()[including], name),
         };
         let content = read(&file).map_err(|error| format!("{error:#}"))?;
@@ -118,6 +148,9 @@ pub fn compile(
     let (source, name) = (read(shader)?, spelling(shader));
     COMPILER.compile_into_spirv(&source, kind, &name, "main", Some(&options)).map_err(|error| {
         let shaderc::Error::CompilationError(_, log) = error else { return error.into() };
-        anyhow!("{}", log.lines().find(|line| line.contains("error")).unwrap_or(log.trim()))
+        let message = log.lines().find(|line| line.contains("error")).unwrap_or(log.trim());
+        let is_named = |(name, _): &(String, PathBuf)| message.starts_with(&format!("{name}:"));
+        let file = files.take().into_iter().find(is_named).map(|(_, file)| file);
+        CompileError { file, message: message.to_owned() }.into()
     })
 }

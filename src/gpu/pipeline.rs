@@ -6,7 +6,7 @@ use anyhow::Result;
 use ash::vk;
 use bytemuck::Pod;
 
-use super::{Commands, Gpu, Owned};
+use super::{Commands, DescriptorSet, Gpu, Owned};
 
 /// What a graphics pipeline draws into.
 #[derive(Clone, Copy)]
@@ -46,7 +46,8 @@ pub struct GraphicsDesc<'a> {
     /// A pipeline that tests depth also writes it.
     pub depth_test: Option<vk::CompareOp>,
     pub color: ColorWrite,
-    pub sets: &'a [vk::DescriptorSetLayout],
+    /// Any sets of the same layouts can be bound in their place.
+    pub sets: &'a [&'a DescriptorSet],
     pub push_constant_bytes: usize,
 }
 
@@ -81,7 +82,7 @@ impl Pipeline {
 
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
             .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
-        // The viewport is dynamic, so that a resize needs no new pipeline.
+        // The viewport is dynamic, so a pipeline serves any size.
         let viewport =
             vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
@@ -146,7 +147,7 @@ impl Pipeline {
         gpu: &Arc<Gpu>,
         name: &str,
         spirv: &[u32],
-        sets: &[vk::DescriptorSetLayout],
+        sets: &[&DescriptorSet],
         push_constant_bytes: usize,
     ) -> Result<Self> {
         let stages = vk::ShaderStageFlags::COMPUTE;
@@ -163,14 +164,14 @@ impl Pipeline {
     }
 
     /// Binds the pipeline and its sets, from set 0 on.
-    pub fn bind(&self, commands: &Commands, sets: &[vk::DescriptorSet]) {
+    pub fn bind(&self, commands: &Commands, sets: &[&DescriptorSet]) {
         let point = match self.layout.stages {
             vk::ShaderStageFlags::COMPUTE => vk::PipelineBindPoint::COMPUTE,
             _ => vk::PipelineBindPoint::GRAPHICS,
         };
         let (device, buffer) = (commands.device(), commands.buffer);
-        let layouts = sets.iter().map(|set| self.handle.gpu.set_layouts().of_set.get(set).copied());
-        assert!(layouts.eq(self.layout.sets.iter().copied().map(Some)), "the sets do not fit");
+        assert!(sets.iter().map(|set| &set.layout).eq(&self.layout.sets), "the sets do not fit");
+        let sets = &Vec::from_iter(sets.iter().map(|set| set.handle));
         commands.bound.set(*self.handle);
         // SAFETY: the sets are alive, and have the pipeline's layouts.
         unsafe {
@@ -216,7 +217,7 @@ impl Pipeline {
 fn layout(
     gpu: &Arc<Gpu>,
     name: &str,
-    sets: &[vk::DescriptorSetLayout],
+    sets: &[&DescriptorSet],
     stages: vk::ShaderStageFlags,
     push_constant_bytes: usize,
 ) -> Result<Layout> {
@@ -224,12 +225,13 @@ fn layout(
     let range =
         vk::PushConstantRange { stage_flags: stages, offset: 0, size: push_constant_bytes as u32 };
     let range = (push_constant_bytes > 0).then_some(range);
+    let sets = Vec::from_iter(sets.iter().map(|set| set.layout));
     let info = vk::PipelineLayoutCreateInfo::default()
-        .set_layouts(sets)
+        .set_layouts(&sets)
         .push_constant_ranges(range.as_slice());
     // SAFETY: plain creation.
     let handle = unsafe { gpu.own(gpu.device.create_pipeline_layout(&info, None)?, name) };
-    Ok(Layout { handle, stages, sets: sets.to_vec(), push_constant_bytes })
+    Ok(Layout { handle, stages, sets, push_constant_bytes })
 }
 
 fn module(gpu: &Arc<Gpu>, name: &str, spirv: &[u32]) -> Result<Owned<vk::ShaderModule>> {

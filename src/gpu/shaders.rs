@@ -4,15 +4,12 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use super::glsl;
+use super::glsl::{self, CompileError, PlugIn, Variant};
 
 pub(super) const MODULES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/modules.rs"));
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
-
-/// A shader with its macros, and the user's file.
-type Variant = (String, Option<PathBuf>);
 
 /// The shaders as they are at one moment: to see an edit, make another.
 /// The default is the shaders inside the binary.
@@ -20,7 +17,7 @@ type Variant = (String, Option<PathBuf>);
 pub struct Shaders {
     /// Stands in for the embedded `shaders/glsl`.
     folder: Option<PathBuf>,
-    compiled: Mutex<HashMap<Variant, Vec<u32>>>,
+    compiled: Mutex<HashMap<String, Vec<u32>>>,
     /// Every file on disk that a compile has asked for, with its text if it was found.
     files_read: Mutex<HashMap<PathBuf, Option<String>>>,
 }
@@ -32,32 +29,35 @@ impl Shaders {
 
     /// The module for `name`, a path under `shaders/glsl`, with `macros` defined.
     pub fn get(&self, name: &str, macros: &[&str]) -> Result<Vec<u32>> {
-        let key = glsl::key(name, macros);
-        match MODULES.iter().find(|module| module.0 == key) {
-            Some((_, bytes)) if self.folder.is_none() => Ok(bytemuck::pod_collect_to_vec(bytes)),
-            _ => self.compile(name, macros, None),
-        }
+        self.variant(name, &Variant::default().defining(macros.iter().copied()))
     }
 
-    /// Like [`Self::get`], with `#include <estimator>` standing for a file of the user's.
-    pub fn compile(&self, name: &str, macros: &[&str], user: Option<&Path>) -> Result<Vec<u32>> {
-        let key = (glsl::key(name, macros), user.map(Path::to_owned));
-        let mut compiled = self.compiled.lock().expect("no compile panics");
-        if let Some(spirv) = compiled.get(&key) {
-            return Ok(spirv.clone());
+    pub fn variant(&self, name: &str, variant: &Variant) -> Result<Vec<u32>> {
+        let key = variant.key(name);
+        if let (None, Some((_, bytes))) = (&self.folder, MODULES.iter().find(|it| it.0 == key)) {
+            return Ok(bytemuck::pod_collect_to_vec(bytes));
         }
+        let mut compiled = self.compiled.lock().expect("no compile panics");
+        if !compiled.contains_key(&key) {
+            compiled.insert(key.clone(), self.compile(name, variant)?);
+        }
+        Ok(compiled[&key].clone())
+    }
+
+    fn compile(&self, name: &str, variant: &Variant) -> Result<Vec<u32>> {
         let root = self.folder.as_deref().unwrap_or(Path::new(EMBEDDED));
-        // So that a missing file is not reported as an error in the shader that includes it.
-        user.map(|file| self.read(file)).transpose()?;
-        let spirv = glsl::compile(root, name, macros, user, &|file| self.read(file));
-        let spirv = spirv.map_err(|error| match user {
-            Some(file) if error.to_string().starts_with(EMBEDDED) => error.context(format!(
-                "{} does not fit the shader around it; compare it with template.glsl",
+        let spirv = glsl::compile(root, name, variant, &|file| self.read(file));
+        if let (Some(PlugIn::Users(file)), Err(error)) = (&variant.plug_in, &spirv) {
+            // A missing file is no fault of the shader that includes it.
+            self.read(file)?;
+            let faulty = error.downcast_ref::<CompileError>().and_then(|it| it.file.as_ref());
+            ensure!(
+                faulty.is_none_or(|it| !it.starts_with(EMBEDDED)),
+                "{} does not fit the shader around it; compare it with template.glsl: {error}",
                 file.display()
-            )),
-            _ => error,
-        })?;
-        Ok(compiled.entry(key).or_insert(spirv.as_binary().to_vec()).clone())
+            );
+        }
+        Ok(spirv?.as_binary().to_vec())
     }
 
     pub fn folder(&self) -> Option<&Path> {

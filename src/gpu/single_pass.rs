@@ -33,7 +33,7 @@ impl<'a> SinglePassDesc<'a> {
 }
 
 pub struct SinglePass {
-    pub(super) handle: Owned<vk::RenderPass>,
+    pub handle: Owned<vk::RenderPass>,
     pub target: Target,
     attachments: Vec<(vk::Format, vk::SampleCountFlags)>,
     clears: Vec<vk::ClearValue>,

@@ -30,8 +30,8 @@ fn misuse_never_reaches_the_driver() -> anyhow::Result<()> {
         assert!(message.or(panic.downcast_ref().copied()).unwrap().contains(cause));
     };
     stopped("not within", &|it| image.copy_to(it, Use::COPY_FROM, &buffer, [7, 7], [2, 1]));
-    stopped("too small", &|it| image.copy_from(it, Use::COPY_FROM, &buffer, [0, 0], [8, 3]));
-    stopped("do not fit", &|it| pipeline.bind(it, &[set.handle]));
+    stopped("too small", &|it| image.copy_to(it, Use::COPY_FROM, &buffer, [0, 0], [8, 3]));
+    stopped("do not fit", &|it| pipeline.bind(it, &[&set]));
     stopped("images do not fit", &|_| _ = pass.framebuffer("wrong format", &[&image], 0));
     stopped("a render pass", &|it| {
         pipeline.bind(it, &[]);

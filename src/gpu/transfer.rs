@@ -37,26 +37,6 @@ impl Image {
         Ok(image)
     }
 
-    /// Records a copy into a rectangle of the first layer. `resting` is how the image is used before
-    /// the copy and after it.
-    pub fn copy_from(
-        &self,
-        commands: &Commands,
-        resting: Use,
-        buffer: &Buffer,
-        corner: [u32; 2],
-        size: [u32; 2],
-    ) {
-        let (from, to, layout) = (*buffer.handle, *self.handle, Use::COPY_TO.layout);
-        let regions = [self.checked_region(buffer, corner, size)];
-        commands.barrier(self, resting, Use::COPY_TO);
-        // SAFETY: the region lies within the image and the buffer.
-        unsafe {
-            commands.device().cmd_copy_buffer_to_image(commands.buffer, from, to, layout, &regions)
-        };
-        commands.barrier(self, Use::COPY_TO, resting);
-    }
-
     /// Copies the top left `size` texels of a colour image's first layer to the host, and waits.
     pub fn download<T: Pod>(&self, resting: Use, size: [u32; 2]) -> Result<Vec<T>> {
         let (gpu, count) = (&self.handle.gpu, size[0] as usize * size[1] as usize);
@@ -80,8 +60,15 @@ impl Image {
         corner: [u32; 2],
         size: [u32; 2],
     ) {
+        let (aspect, texel_bytes) = layout_of(self.format);
+        assert!(aspect == vk::ImageAspectFlags::COLOR && self.samples.as_raw() == 1);
+        let fits = |axis: usize| size[axis] <= self.size[axis].saturating_sub(corner[axis]);
+        assert!(fits(0) && fits(1) && !size.contains(&0), "the rectangle is not within the image");
+        let bytes = u64::from(size[0]) * u64::from(size[1]) * u64::from(texel_bytes);
+        assert!(bytes <= buffer.bytes, "the buffer is too small for the rectangle");
+
         let (from, layout, to) = (*self.handle, Use::COPY_FROM.layout, *buffer.handle);
-        let regions = [self.checked_region(buffer, corner, size)];
+        let regions = [region(corner, size)];
         commands.barrier(self, resting, Use::COPY_FROM);
         // SAFETY: the region lies within the image and the buffer.
         unsafe {
@@ -90,21 +77,6 @@ impl Image {
         commands.barrier(self, Use::COPY_FROM, resting);
         let written = (Stage::TRANSFER, Access::TRANSFER_WRITE);
         commands.memory_barrier(written, (Stage::HOST, Access::HOST_READ));
-    }
-
-    fn checked_region(
-        &self,
-        buffer: &Buffer,
-        corner: [u32; 2],
-        size: [u32; 2],
-    ) -> vk::BufferImageCopy {
-        let (aspect, texel_bytes) = layout_of(self.format);
-        assert!(aspect == vk::ImageAspectFlags::COLOR && self.samples.as_raw() == 1);
-        let fits = |axis: usize| size[axis] <= self.size[axis].saturating_sub(corner[axis]);
-        assert!(fits(0) && fits(1) && !size.contains(&0), "the rectangle is not within the image");
-        let bytes = u64::from(size[0]) * u64::from(size[1]) * u64::from(texel_bytes);
-        assert!(bytes <= buffer.bytes, "the buffer is too small for the rectangle");
-        region(corner, size)
     }
 }
 

@@ -1,36 +1,32 @@
 //! The views that show the reconstruction itself: normals, positions, depth and error.
 
 use anyhow::Result;
-use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3, Vec4};
 
 use super::view::{Frame, ViewContext, ViewDesc, ViewDraw, ViewPass};
 use crate::analysis::HEAT_SCALE;
+use crate::gpu::shader_block;
 
 /// As in `display/position.frag`.
 const CELLS_PER_BLOCK: f64 = 10.0;
 
-/// For `display/position.frag`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct GridOrigin {
-    pub eye_in_grid: Vec3,
-    pub cell_size: f32,
-}
+shader_block! {
+    /// For `display/position.frag`.
+    pub struct GridOrigin {
+        pub eye_in_grid: Vec3,
+        pub cell_size: f32,
+    }
 
-/// For `display/depth.frag`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct DepthRange {
-    pub nearest: f32,
-    pub farthest: f32,
-}
+    /// For `display/depth.frag`.
+    pub struct DepthRange {
+        pub nearest: f32,
+        pub farthest: f32,
+    }
 
-/// For `display/heat.glsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct HeatScale {
-    pub stops: [Vec4; HEAT_SCALE.len()],
+    /// For `display/heat.glsl`.
+    pub struct HeatScale {
+        pub stops: [Vec4; HEAT_SCALE.len()],
+    }
 }
 
 pub fn normal(context: &ViewContext) -> Result<ViewPass> {
@@ -69,13 +65,4 @@ fn depth_range(frame: &Frame) -> DepthRange {
     // From inside the scene, its bounds say nothing of the nearest surface.
     let nearest = (farthest - 2.0 * reach).max(farthest / 50.0);
     DepthRange { nearest: nearest as f32, farthest: farthest as f32 }
-}
-
-#[cfg(test)]
-mod tests {
-    crate::gpu::reflection::test_layout! {
-        GridOrigin { eye_in_grid, cell_size }
-        DepthRange { nearest, farthest }
-        HeatScale { stops }
-    }
 }

@@ -1,13 +1,9 @@
 //! Everything that is drawn or dispatched beyond `subpass`. No pass imports another; those that
 //! shade from the reconstruction share `view`.
 
-pub mod cutouts;
 pub mod display;
 pub mod effects;
 pub mod estimate;
-pub mod g_buffer;
-pub mod local_read;
-pub mod score;
 pub mod smooth;
 pub mod split_samples;
 pub mod truth;

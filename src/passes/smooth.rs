@@ -2,13 +2,12 @@
 
 use anyhow::Result;
 use ash::vk::{self, ImageUsageFlags as Usage};
-use bytemuck::{Pod, Zeroable};
 use glam::{DVec4, UVec2, Vec3, Vec4};
 
 use crate::camera::Camera;
 use crate::depth_image::DepthStep;
-use crate::gpu::{Binding, Commands, DescriptorSet, Image, ImageDesc, Owned, Pipeline};
-use crate::gpu::{Shaders, Use, sampler};
+use crate::gpu::{Binding, Commands, DescriptorSet, Image, ImageDesc, Pipeline};
+use crate::gpu::{Shaders, Use, shader_block};
 
 /// The pixels that a work group of `smooth/smooth.comp` writes: `TILE` along, and `LINES` across.
 const TILES: [[u32; 2]; 2] = [[208, 4], [4, 208]];
@@ -16,27 +15,26 @@ const TILES: [[u32; 2]; 2] = [[208, 4], [4, 208]];
 pub struct Smooth {
     targets: [Target; 2],
     pipelines: [Pipeline; 2],
-    sampler: Owned<vk::Sampler>,
     crease_degrees: f64,
 }
 
-/// What a resize replaces, for one pass.
+/// What one pass writes.
 struct Target {
     /// One for each layer.
     sets: Vec<DescriptorSet>,
     image: Image,
 }
 
-/// For `smooth/smooth.comp`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct SmoothConstants {
-    depth_per_pixel_width: Vec4,
-    depth_step_terms: Vec3,
-    sky_depth: f32,
-    size: UVec2,
-    crease_sine: f32,
-    layer: u32,
+shader_block! {
+    /// For `smooth/smooth.comp`.
+    struct SmoothConstants {
+        depth_per_pixel_width: Vec4,
+        depth_step_terms: Vec3,
+        sky_depth: f32,
+        size: UVec2,
+        crease_sine: f32,
+        layer: u32,
+    }
 }
 
 impl Smooth {
@@ -48,22 +46,16 @@ impl Smooth {
         normals: &Image,
     ) -> Result<Self> {
         let gpu = &depth.handle.gpu;
-        let sampler = sampler(gpu, "smooth", Default::default())?;
-        let targets = targets(&sampler, depth, normals)?;
+        let rows = Target::new(depth, normals)?;
+        let columns = Target::new(depth, &rows.image)?;
         let floats = (normals.format == vk::Format::R32G32B32A32_SFLOAT).then_some("FLOATS");
         let pipeline = |axis: &str| {
             let macros: Vec<&str> = [axis].into_iter().chain(floats).collect();
             let spirv = shaders.get("smooth/smooth.comp", &macros)?;
-            let sets = [*targets[0].sets[0].layout];
-            Pipeline::compute(gpu, "smooth", &spirv, &sets, size_of::<SmoothConstants>())
+            Pipeline::compute(gpu, "smooth", &spirv, &[&rows.sets[0]], size_of::<SmoothConstants>())
         };
         let pipelines = [pipeline("ROWS")?, pipeline("COLUMNS")?];
-        Ok(Self { targets, pipelines, sampler, crease_degrees })
-    }
-
-    pub fn resize(&mut self, depth: &Image, normals: &Image) -> Result<()> {
-        self.targets = targets(&self.sampler, depth, normals)?;
-        Ok(())
+        Ok(Self { targets: [rows, columns], pipelines, crease_degrees })
     }
 
     /// In the format of those that it was given. Between frames it is ready to be sampled.
@@ -85,7 +77,7 @@ impl Smooth {
                     crease_sine: (self.crease_degrees / 2.0).to_radians().sin() as f32,
                     layer,
                 };
-                pipeline.bind(commands, &[set.handle]);
+                pipeline.bind(commands, &[set]);
                 pipeline.push(commands, &constants);
                 pipeline.dispatch(commands, size, TILES[index]);
             }
@@ -100,25 +92,22 @@ impl Smooth {
     }
 }
 
-fn targets(sampler: &Owned<vk::Sampler>, depth: &Image, normals: &Image) -> Result<[Target; 2]> {
-    let (gpu, count) = (&sampler.gpu, normals.range.layer_count);
-    let target = |source: &Image| -> Result<Target> {
+impl Target {
+    fn new(depth: &Image, source: &Image) -> Result<Self> {
+        let (gpu, count) = (&depth.handle.gpu, source.range.layer_count);
         let usage = Usage::STORAGE | Usage::SAMPLED | Usage::TRANSFER_SRC;
         let desc = ImageDesc::new("smooth normals", source.format, source.size, usage);
         let image = Image::new(gpu, ImageDesc { layers: Some(count), ..desc })?;
         let set = |layer: u32| {
             let bindings = [
-                Binding::Sampled(depth.layer(layer), **sampler),
-                Binding::Sampled(*source.view, **sampler),
+                Binding::Texels(depth.layer(layer)),
+                Binding::Texels(*source.view),
                 Binding::StorageImage(image.layer(layer)),
             ];
             DescriptorSet::new(gpu, "smooth", &bindings)
         };
-        Ok(Target { sets: (0..count).map(set).collect::<Result<_>>()?, image })
-    };
-    let rows = target(normals)?;
-    let columns = target(&rows.image)?;
-    Ok([rows, columns])
+        Ok(Self { sets: (0..count).map(set).collect::<Result<_>>()?, image })
+    }
 }
 
 /// Its dot product with (x, y, stored depth, 1) is how much stored depth changes there, but for the
@@ -132,13 +121,4 @@ fn depth_per_pixel_width(camera: &Camera, size: [u32; 2]) -> DVec4 {
         false => inverse.z_axis.w,
     };
     inverse.row(3) * (width / per_depth)
-}
-
-#[cfg(test)]
-mod tests {
-    crate::gpu::reflection::test_layout! {
-        SmoothConstants {
-            depth_per_pixel_width, depth_step_terms, sky_depth, size, crease_sine, layer
-        }
-    }
 }

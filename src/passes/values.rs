@@ -1,12 +1,10 @@
 //! Stores the reconstruction as numbers, for files, measurements and the inspector.
 
-use std::sync::Arc;
-
 use anyhow::{Result, ensure};
 use ash::vk::{self, ImageUsageFlags as Usage};
 
 use super::view::{Frame, ViewContext, ViewDesc, ViewDraw};
-use crate::gpu::{Binding, ColorWrite, Commands, DescriptorSet, Gpu, Image, ImageDesc};
+use crate::gpu::{Binding, ColorWrite, Commands, DescriptorSet, Image, ImageDesc};
 
 pub struct Values {
     draw: ViewDraw,
@@ -18,13 +16,18 @@ pub struct Values {
 
 impl Values {
     pub fn new(context: &ViewContext, canvas: [u32; 2]) -> Result<Self> {
-        let adapter = &context.gpu.adapter;
+        let (gpu, adapter) = (context.gpu, &context.gpu.adapter);
         ensure!(
             adapter.features.fragment_stores_and_atomics == vk::TRUE,
             "{} cannot store numbers from a fragment shader; write a .png, or choose another --gpu",
             adapter.name
         );
-        let (set, images) = targets(context.gpu, canvas)?;
+        let (format, usage) =
+            (vk::Format::R32G32B32A32_SFLOAT, Usage::STORAGE | Usage::TRANSFER_SRC);
+        let image = |name: &str| Image::new(gpu, ImageDesc::new(name, format, canvas, usage));
+        let images = [image("position values")?, image("normal values")?];
+        let bindings = images.each_ref().map(|image| Binding::StorageImage(*image.view));
+        let set = DescriptorSet::new(gpu, "values", &bindings)?;
         let desc = ViewDesc {
             name: "store values",
             fragment: "display/values.frag",
@@ -35,20 +38,7 @@ impl Values {
         Ok(Self { draw: ViewDraw::new(context, desc)?, set, images })
     }
 
-    pub fn resize(&mut self, canvas: [u32; 2]) -> Result<()> {
-        (self.set, self.images) = targets(&self.set.layout.gpu, canvas)?;
-        Ok(())
+    pub fn draw(&self, commands: &Commands, frame: &Frame, source: &DescriptorSet) {
+        self.draw.draw(commands, frame, source, Some(&self.set));
     }
-
-    pub fn draw(&self, commands: &Commands, frame: &Frame) {
-        self.draw.draw(commands, frame, Some(&self.set));
-    }
-}
-
-fn targets(gpu: &Arc<Gpu>, canvas: [u32; 2]) -> Result<(DescriptorSet, [Image; 2])> {
-    let (format, usage) = (vk::Format::R32G32B32A32_SFLOAT, Usage::STORAGE | Usage::TRANSFER_SRC);
-    let image = |name: &str| Image::new(gpu, ImageDesc::new(name, format, canvas, usage));
-    let images = [image("position values")?, image("normal values")?];
-    let bindings = images.each_ref().map(|image| Binding::StorageImage(*image.view));
-    Ok((DescriptorSet::new(gpu, "values", &bindings)?, images))
 }

@@ -2,18 +2,17 @@
 //! (`include/view.glsl`).
 //!
 //! Set 0 is the depth's source. Set 1 is the frame's uniforms, the draw's parameters and its images.
-//! Set 2, if there is one, holds what a resize replaces.
+//! Set 2, if there is one, holds images of the picture's size.
 
 use std::sync::Arc;
 
 use anyhow::Result;
-use ash::vk;
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 use glam::{Mat4, UVec2, Vec2, Vec4};
 
 use crate::camera::Camera;
 use crate::gpu::{Binding, Buffer, ColorWrite, Commands, DescriptorSet, Gpu, GraphicsDesc};
-use crate::gpu::{Pipeline, Shaders, Target};
+use crate::gpu::{Pipeline, Shaders, Target, Variant, shader_block};
 use crate::scene::{Bounds, EffectAnchor};
 use crate::settings::EffectOptions;
 use crate::subpass::InverseConstants;
@@ -23,9 +22,9 @@ pub struct ViewContext<'a> {
     pub gpu: &'a Arc<Gpu>,
     pub shaders: &'a Shaders,
     pub target: Target,
-    pub source_layout: vk::DescriptorSetLayout,
-    /// They choose the variant of `include/view.glsl`.
-    pub macros: Vec<&'a str>,
+    pub source: &'a DescriptorSet,
+    /// Of `include/view.glsl`.
+    pub variant: Variant,
     /// Holds [`FrameUniforms`].
     pub frame_uniforms: &'a Buffer,
     /// True normals and positions, for a view that shows an error.
@@ -45,8 +44,6 @@ pub struct Frame<'a> {
     pub options: &'a EffectOptions,
     pub bounds: Bounds,
     pub anchor: EffectAnchor,
-    pub source: vk::DescriptorSet,
-    pub inverse: InverseConstants,
 }
 
 #[derive(Default)]
@@ -105,8 +102,14 @@ impl ViewPass {
         (self.update)(commands, frame, &self.draws);
     }
 
-    pub fn draw(&self, commands: &Commands, frame: &Frame, truth: Option<&DescriptorSet>) {
-        self.draws.iter().for_each(|draw| draw.draw(commands, frame, truth));
+    pub fn draw(
+        &self,
+        commands: &Commands,
+        frame: &Frame,
+        source: &DescriptorSet,
+        truth: Option<&DescriptorSet>,
+    ) {
+        self.draws.iter().for_each(|draw| draw.draw(commands, frame, source, truth));
     }
 }
 
@@ -125,26 +128,19 @@ impl ViewDraw {
         let parameters = Buffer::uniform(gpu, name, desc.parameter_bytes)?;
         let uniforms = [context.frame_uniforms, &parameters].map(Binding::Uniforms);
         let set = DescriptorSet::new(gpu, name, &[&uniforms, desc.images].concat())?;
-        let mut sets: Vec<vk::DescriptorSetLayout> = vec![context.source_layout, *set.layout];
-        sets.extend(desc.set_2.map(|set| *set.layout));
+        let sets = Vec::from_iter([context.source, &set].into_iter().chain(desc.set_2));
         let (vertex, vertices) = desc.vertex.unwrap_or(("subpass/fullscreen.vert", 3));
         let pipeline = GraphicsDesc {
             name,
             vertex: context.shaders.get(vertex, &[])?,
-            fragment: Some(context.shaders.get(desc.fragment, &context.macros)?),
+            fragment: Some(context.shaders.variant(desc.fragment, &context.variant)?),
             color: desc.color,
             sets: &sets,
             push_constant_bytes: size_of::<InverseConstants>(),
             ..Default::default()
         };
-        Ok(Self {
-            name,
-            vertices,
-            has_set_2: desc.set_2.is_some(),
-            pipeline: Pipeline::graphics(gpu, context.target, pipeline)?,
-            set,
-            parameters,
-        })
+        let pipeline = Pipeline::graphics(gpu, context.target, pipeline)?;
+        Ok(Self { name, vertices, has_set_2: desc.set_2.is_some(), pipeline, set, parameters })
     }
 
     /// Outside the render pass.
@@ -152,12 +148,17 @@ impl ViewDraw {
         self.parameters.update(commands, parameters);
     }
 
-    pub fn draw(&self, commands: &Commands, frame: &Frame, set_2: Option<&DescriptorSet>) {
-        let mut sets: Vec<vk::DescriptorSet> = vec![frame.source, self.set.handle];
-        sets.extend(set_2.filter(|_| self.has_set_2).map(|set| set.handle));
+    pub fn draw(
+        &self,
+        commands: &Commands,
+        frame: &Frame,
+        source: &DescriptorSet,
+        set_2: Option<&DescriptorSet>,
+    ) {
+        let sets = [source, &self.set].into_iter().chain(set_2.filter(|_| self.has_set_2));
         commands.timed(self.name, || {
-            self.pipeline.bind(commands, &sets);
-            self.pipeline.push(commands, &frame.inverse);
+            self.pipeline.bind(commands, &Vec::from_iter(sets));
+            self.pipeline.push(commands, &InverseConstants::new(&frame.camera, frame.canvas));
             self.pipeline.draw(commands, self.vertices);
         });
     }
@@ -171,21 +172,21 @@ pub enum PositionSource {
     FromGBuffer,
 }
 
-/// For `include/frame.glsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct FrameUniforms {
-    pub clip_from_eye_relative: Mat4,
-    pub ray_point_from_pixel: [Vec4; 3],
-    pub eye_depth_plane: Vec4,
-    pub eye_depth_numerator: Vec4,
-    pub eye_depth_denominator: Vec4,
-    pub ray_centre: Vec4,
-    pub size: Vec2,
-    pub position_source: u32,
-    pub time: f32,
-    pub metre: f32,
-    pub padding: [f32; 3],
+shader_block! {
+    /// For `include/frame.glsl`.
+    pub struct FrameUniforms {
+        pub clip_from_eye_relative: Mat4,
+        pub ray_point_from_pixel: [Vec4; 3],
+        pub eye_depth_plane: Vec4,
+        pub eye_depth_numerator: Vec4,
+        pub eye_depth_denominator: Vec4,
+        pub ray_centre: Vec4,
+        pub size: Vec2,
+        pub position_source: u32,
+        pub time: f32,
+        pub metre: f32,
+        pub padding: [f32; 3],
+    }
 }
 
 impl FrameUniforms {
@@ -206,16 +207,6 @@ impl FrameUniforms {
             time: frame.time as f32,
             metre: frame.options.scaled(frame.anchor).metre as f32,
             padding: [0.0; 3],
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    crate::gpu::reflection::test_layout! {
-        FrameUniforms {
-            clip_from_eye_relative, ray_point_from_pixel, eye_depth_plane, eye_depth_numerator,
-            eye_depth_denominator, ray_centre, size, position_source, time, metre,
         }
     }
 }

@@ -7,8 +7,10 @@ use ash::vk;
 use glam::DVec3;
 
 use crate::camera::{Camera, DepthDirection};
+use crate::depth_image::DepthStep;
 use crate::error::require;
-use crate::gpu::Adapter;
+use crate::gpu::{Adapter, Variant};
+use crate::passes::estimate::{self, Program};
 use crate::settings::{DepthFormat, DepthPath, Kernel, Normals, Settings, SubpassNeeds, View};
 use crate::subpass::Formats;
 
@@ -20,13 +22,14 @@ pub struct RendererConfig {
     pub show: View,
     pub normals: Normals,
     pub path: DepthPath,
+    /// The one that runs, which is plain where there is no other.
     pub kernel: Kernel,
     /// The crease angle, in degrees.
     pub smooth: Option<f64>,
     pub depth_format: DepthFormat,
     pub direction: DepthDirection,
     pub samples: u32,
-    /// The macro that puts a pitfall's wrong code in the reconstruction's place.
+    /// The function of a pitfall that takes the reconstruction's place.
     pub mistake: Option<&'static str>,
     /// Whether the reconstruction is kept as numbers too.
     pub keeps_values: bool,
@@ -45,11 +48,12 @@ impl RendererConfig {
                 "--show {show} looks at other pixels' depth; use --path compute or fragment"
             );
         }
+        let (normals, path) = (technique.normals(), technique.path(is_drawn)?);
         let config = Self {
             show,
-            normals: technique.normals(),
-            path: technique.path(is_drawn)?,
-            kernel: technique.kernel,
+            kernel: if normals.has_tuned_kernel(path) { technique.kernel } else { Kernel::Plain },
+            normals,
+            path,
             smooth: technique.smooth,
             depth_format: technique.depth_format,
             direction: camera.depth,
@@ -86,19 +90,20 @@ impl RendererConfig {
         self.normals == Normals::Truth || self.show.row().error_unit.is_some()
     }
 
-    /// They choose the variant of each shader that reconstructs or shades a surface.
-    pub fn surface_macros(&self) -> Vec<String> {
-        let mut macros: Vec<String> = vec![];
-        macros.extend(self.path.is_sampled().then(|| "SAMPLED".to_owned()));
-        macros.extend((self.samples > 1).then(|| "MULTISAMPLED".to_owned()));
-        macros.extend(self.mistake.map(str::to_owned));
-        if self.normals.subpass_needs().is_some() {
-            macros.push(format!("ESTIMATOR={}", self.normals));
-            if self.depth_format != DepthFormat::D32 {
-                macros.push(format!("UNORM_STEP=exp2(-{}.0)", self.depth_format.bits()));
-            }
-        }
-        macros
+    /// Of each shader that reconstructs or shades a surface.
+    pub fn surface_variant(&self) -> Variant {
+        let mut variant = estimate::in_subpass(&self.normals, self.depth_format)
+            .defining(self.path.is_sampled().then_some("SAMPLED"))
+            .defining((self.samples > 1).then_some("MULTISAMPLED"));
+        variant.macros.extend(self.mistake.map(|function| ("MISTAKE".into(), function.into())));
+        variant
+    }
+
+    /// The estimator's passes, where depth is sampled.
+    pub fn programs(&self, step: DepthStep) -> Vec<Program> {
+        // The normal view shows eight bits, so it runs the very kernel that `bench` times.
+        let floats = self.show != View::Normal || self.keeps_values;
+        Program::of(&self.normals, self.path, self.kernel, step, floats)
     }
 
     pub fn sample_count(&self) -> vk::SampleCountFlags {
@@ -115,13 +120,9 @@ impl RendererConfig {
              (sampleRateShading and standardSampleLocations); leave out --samples and multisample",
             adapter.name
         );
-        let operations = vk::SubgroupFeatureFlags::BASIC
-            | vk::SubgroupFeatureFlags::BALLOT
-            | vk::SubgroupFeatureFlags::SHUFFLE;
-        let has_subgroups = adapter.subgroup.supported_operations.contains(operations)
-            && adapter.subgroup.supported_stages.contains(vk::ShaderStageFlags::FRAGMENT);
         ensure!(
-            self.normals.subpass_needs() != Some(SubpassNeeds::Subgroups) || has_subgroups,
+            self.normals.subpass_needs() != Some(SubpassNeeds::Subgroups)
+                || adapter.has_fragment_shuffles(),
             "{} has no subgroup ballots and shuffles in fragment shaders; use --normals multisample \
              or quad",
             adapter.name
@@ -142,13 +143,4 @@ impl RendererConfig {
             samples: self.sample_count(),
         })
     }
-}
-
-pub fn check_size(adapter: &Adapter, [width, height]: [u32; 2]) -> Result<()> {
-    let (name, limit) = (&adapter.name, adapter.max_side());
-    ensure!(
-        width.max(height) <= limit,
-        "{width}x{height} is past the limit of {name}; keep each side within {limit}"
-    );
-    Ok(())
 }

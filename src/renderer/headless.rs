@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use image::RgbaImage;
 
 use super::{DepthSource, Renderer, RendererConfig};
-use crate::analysis::Surfaces;
+use crate::analysis::{Surfaces, faults};
 use crate::camera::Camera;
 use crate::gpu::{Commands, DeviceOptions, Gpu, Shaders, Use};
 use crate::scene::Scene;
@@ -15,7 +15,6 @@ use crate::settings::{Estimator, Normals, Settings};
 /// A scene on a GPU, with no window.
 pub struct Headless {
     source: Arc<DepthSource>,
-    gpu: Arc<Gpu>,
 }
 
 impl Headless {
@@ -25,7 +24,7 @@ impl Headless {
     /// If there is no Vulkan 1.1 device, or the scene does not fit in its memory.
     pub fn new(scene: &Scene) -> Result<Self> {
         let gpu = Gpu::headless(&DeviceOptions::default(), &Arc::default())?;
-        Ok(Self { source: DepthSource::from_scene(&gpu, scene)?, gpu })
+        Ok(Self { source: DepthSource::from_scene(&gpu, scene)? })
     }
 
     /// Draws the scene's depth, `size` pixels wide and high, and reconstructs its surfaces.
@@ -42,15 +41,9 @@ impl Headless {
     ) -> Result<Surfaces> {
         ensure!(!size.contains(&0), "each side of a picture is at least 1");
         let settings = Settings::default().for_measuring(Normals::BuiltIn(estimator));
-        let surfaces = Renderer::measure(
-            &self.gpu,
-            &Shaders::default(),
-            &self.source,
-            &settings,
-            camera,
-            size,
-        )?;
-        self.gpu.instance.log.check()?;
+        let surfaces =
+            Renderer::measure(&Shaders::default(), &self.source, &settings, camera, size)?;
+        self.source.gpu().instance.log.check()?;
         Ok(surfaces)
     }
 }
@@ -58,7 +51,6 @@ impl Headless {
 impl Renderer {
     /// Draws one frame with a renderer of its own, and waits for the numbers.
     pub fn measure(
-        gpu: &Arc<Gpu>,
         shaders: &Shaders,
         source: &Arc<DepthSource>,
         settings: &Settings,
@@ -66,29 +58,32 @@ impl Renderer {
         size: [u32; 2],
     ) -> Result<Surfaces> {
         let config =
-            RendererConfig::new(settings, camera, source.geometry.is_some())?.with_values();
-        let mut renderer = Self::new(gpu, shaders, source, config, size)?;
-        Commands::run_once(gpu, "frame", |commands| renderer.record(commands, camera, settings))?;
+            RendererConfig::new(settings, camera, source.geometry().is_some())?.with_values();
+        let mut renderer = Self::new(shaders, source, config, size)?;
+        Commands::run_once(source.gpu(), "frame", |commands| {
+            renderer.record(commands, camera, settings)
+        })?;
         renderer.download_surfaces(camera)
     }
 
-    /// What to tell a user whose own estimator gives no direction for some pixels.
-    pub fn undefined_warning(
-        gpu: &Arc<Gpu>,
+    /// What to tell a user whose own estimator is not as `template.glsl` asks.
+    pub fn warnings(
         shaders: &Shaders,
         source: &Arc<DepthSource>,
         settings: &Settings,
         camera: &Camera,
         size: [u32; 2],
-    ) -> Result<Option<String>> {
+    ) -> Result<Vec<String>> {
         let normals = settings.technique.normals();
-        let can_measure = gpu.adapter.features.fragment_stores_and_atomics != 0;
+        let can_measure = source.gpu().adapter.features.fragment_stores_and_atomics != 0;
         if !matches!(normals, Normals::File(_)) || !can_measure {
-            return Ok(None);
+            return Ok(vec![]);
         }
-        let settings = settings.for_measuring(normals.clone());
-        Ok(Self::measure(gpu, shaders, source, &settings, camera, size)?
-            .undefined_warning(&normals))
+        let measure = |settings: Settings| Self::measure(shaders, source, &settings, camera, size);
+        let theirs = measure(settings.for_measuring(normals.clone()))?;
+        let ours = measure(settings.for_measuring(Normals::BuiltIn(Estimator::Extrapolate)))?;
+        let faults = [faults::undefined(&theirs), faults::convention(&theirs, &ours)];
+        Ok(faults.iter().flatten().map(|fault| format!("warning: {normals} {fault}")).collect())
     }
 
     /// The last frame's picture.

@@ -2,11 +2,10 @@
 
 mod config;
 mod headless;
-mod pane;
-mod path;
+mod input;
+mod panes;
 mod sampled;
 mod scene_depth;
-mod shadow;
 mod source;
 pub mod timings;
 mod view;
@@ -16,23 +15,23 @@ use std::sync::Arc;
 use anyhow::Result;
 use ash::vk::ImageUsageFlags as Usage;
 
-pub use config::{RendererConfig, check_size};
+pub use config::RendererConfig;
 pub use headless::Headless;
-pub use pane::Pane;
-pub use path::PathPasses;
-pub use sampled::PathImages;
+pub use input::{Contents, Input, InputFile};
+pub use panes::{Destination, Pane, Panes};
 pub use scene_depth::SceneDepth;
 pub use source::DepthSource;
 
 use self::config::PICTURE_FORMAT;
+use self::sampled::Sampled;
 use crate::camera::Camera;
-use crate::gpu::{Buffer, Commands, Gpu, Image, ImageDesc, PassTime, Shaders, Use};
+use crate::gpu::{Buffer, Commands, DescriptorSet, Image, ImageDesc, Shaders, Target, Use};
 use crate::passes::effects::replay_times;
 use crate::passes::truth::Truth;
 use crate::passes::values::Values;
 use crate::passes::view::{Frame, FrameUniforms, PositionSource, ViewContext, ViewPass};
 use crate::settings::{Normals, PositionMethod, Settings, View};
-use crate::subpass::InverseConstants;
+use crate::subpass::Subpasses;
 
 /// For another configuration, source or set of shaders, make another. Frames in flight can share
 /// one: its barriers order each frame after the one before.
@@ -42,9 +41,7 @@ pub struct Renderer {
     /// None where the subpass's own draw is the normal view.
     view: Option<ViewPass>,
     pub values: Option<Values>,
-    path: PathPasses,
-    /// Only where a scene's depth is sampled.
-    depth: Option<SceneDepth>,
+    path: Path,
     truth: Option<Truth>,
     /// Its top left `size` is the result. After a frame it is ready to be copied.
     pub picture: Image,
@@ -52,64 +49,76 @@ pub struct Renderer {
     source: Arc<DepthSource>,
 }
 
+/// The passes from depth to a shaded picture.
+enum Path {
+    Subpass(Box<Subpasses>),
+    Sampled(Box<Sampled>),
+}
+
 impl Renderer {
     /// A depth image has its own size, whatever `size` is.
     pub fn new(
-        gpu: &Arc<Gpu>,
         shaders: &Shaders,
         source: &Arc<DepthSource>,
         config: RendererConfig,
         size: [u32; 2],
     ) -> Result<Self> {
-        let (size, picture) = picture(gpu, source, size)?;
-        let (mut truth, mut depth) = (None, None);
-        if let Some(geometry) = &source.geometry {
-            let formats = config.formats(&gpu.adapter)?;
+        let uniforms = Buffer::uniform(source.gpu(), "frame uniforms", size_of::<FrameUniforms>())?;
+        Self::with_view(shaders, source.clone(), config, size, uniforms, None)
+    }
+
+    /// Makes all anew but the view, which has no size, and may hold a shadow map and a simulation.
+    /// No frame may be in flight.
+    pub fn resize(self, shaders: &Shaders, size: [u32; 2]) -> Result<Self> {
+        Self::with_view(shaders, self.source, self.config, size, self.frame_uniforms, self.view)
+    }
+
+    fn with_view(
+        shaders: &Shaders,
+        source: Arc<DepthSource>,
+        config: RendererConfig,
+        size: [u32; 2],
+        frame_uniforms: Buffer,
+        mut view: Option<ViewPass>,
+    ) -> Result<Self> {
+        let (gpu, variant) = (source.gpu(), config.surface_variant());
+        let (size, picture) = picture(&source, size)?;
+        let (mut truth, mut subpasses) = (None, None);
+        if let Some(geometry) = source.geometry() {
+            let (formats, path) = (config.formats(&gpu.adapter)?, config.path);
             if config.needs_truth() {
-                truth = Some(Truth::new(gpu, shaders, formats, geometry, picture.size)?);
+                truth = Some(Truth::new(shaders, geometry, formats, picture.size)?);
             }
-            if config.path.is_sampled() {
-                depth = Some(SceneDepth::new(gpu, shaders, formats, geometry, picture.size)?);
+            if !path.is_sampled() {
+                subpasses =
+                    Some(Subpasses::new(shaders, geometry, path, &variant, formats, &picture)?);
             }
         }
-        let images = path_images(source, &picture, &depth, &truth);
-        let path = PathPasses::new(shaders, source, &config, images)?;
+        let path = match subpasses {
+            Some(subpasses) => Path::Subpass(subpasses.into()),
+            None => Path::Sampled(
+                Sampled::new(shaders, &source, &config, truth.as_ref(), &picture)?.into(),
+            ),
+        };
 
-        let frame_uniforms = Buffer::uniform(gpu, "frame uniforms", size_of::<FrameUniforms>())?;
-        let (target, source_set) = path.shading();
-        let macros = config.surface_macros();
+        let (target, surface) = path.shading();
         let context = ViewContext {
             gpu,
             shaders,
             target,
-            source_layout: *source_set.layout,
-            macros: macros.iter().map(String::as_str).collect(),
+            source: surface,
+            variant,
             frame_uniforms: &frame_uniforms,
-            truth: truth.as_ref().map(|truth| &truth.targets.set),
+            truth: truth.as_ref().map(|truth| &truth.set),
         };
         let has_view =
             config.show != View::Normal || config.path.is_sampled() || config.keeps_values;
-        let view = has_view.then(|| view::pass(&context, &config, source)).transpose()?;
+        if has_view && view.is_none() {
+            view = Some(view::pass(&context, &config, &source)?);
+        }
         let values =
             config.keeps_values.then(|| Values::new(&context, picture.size)).transpose()?;
-        let source = source.clone();
-        Ok(Self { config, size, view, values, path, depth, truth, picture, frame_uniforms, source })
-    }
-
-    /// Replaces the images and keeps the pipelines. No frame may be in flight.
-    pub fn resize(mut self, size: [u32; 2]) -> Result<Self> {
-        (self.size, self.picture) = picture(&self.frame_uniforms.handle.gpu, &self.source, size)?;
-        if let Some(truth) = &mut self.truth {
-            truth.resize(self.picture.size)?;
-        }
-        if let Some(depth) = &mut self.depth {
-            depth.resize(self.picture.size)?;
-        }
-        if let Some(values) = &mut self.values {
-            values.resize(self.picture.size)?;
-        }
-        self.path.resize(path_images(&self.source, &self.picture, &self.depth, &self.truth))?;
-        Ok(self)
+        Ok(Self { config, size, view, values, path, truth, picture, frame_uniforms, source })
     }
 
     /// Brings the ripples from their start to `settings.time`, so that the same time gives the same
@@ -117,7 +126,7 @@ impl Renderer {
     pub fn catch_up(&mut self, camera: &Camera, settings: &Settings) -> Result<()> {
         let frame = self.frame(camera, settings);
         if let (View::Ripples, Some(view)) = (self.config.show, &mut self.view) {
-            let mut commands = Commands::new(&self.picture.handle.gpu, "catch up")?;
+            let mut commands = Commands::new(self.source.gpu(), "catch up")?;
             for time in replay_times(settings.time)? {
                 let frame = Frame { time, is_replay: true, ..frame };
                 commands.run(|commands| view.update(commands, &frame))?;
@@ -139,76 +148,71 @@ impl Renderer {
             view.update(commands, &frame);
         }
 
-        if let Some(geometry) = &self.source.geometry {
-            if let Some(truth) = &self.truth {
-                let cameras = frame.camera.for_each_sample(self.config.samples, frame.canvas);
-                truth.record(commands, geometry, &cameras);
-            }
-            if let Some(depth) = &self.depth {
-                depth.record(commands, geometry, &frame.camera);
-            }
+        let (Self { source, picture, .. }, camera) = (&*self, &frame.camera);
+        if let Some((truth, geometry)) = self.truth.as_ref().zip(source.geometry()) {
+            truth.record(
+                commands,
+                geometry,
+                &camera.for_each_sample(self.config.samples, frame.canvas),
+            );
         }
+        let (surface, truth) = (self.path.shading().1, self.truth.as_ref().map(|it| &it.set));
         let shade: &dyn Fn() = &|| {
-            let truth = self.truth.as_ref().map(|truth| &truth.targets.set);
-            self.view.iter().for_each(|view| view.draw(commands, &frame, truth));
-            self.values.iter().for_each(|values| values.draw(commands, &frame));
+            self.view.iter().for_each(|view| view.draw(commands, &frame, surface, truth));
+            self.values.iter().for_each(|values| values.draw(commands, &frame, surface));
         };
-        let shade = self.view.is_some().then_some(shade);
         let values: Vec<&Image> = self.values.iter().flat_map(|values| &values.images).collect();
-        commands.overwrite(&values, Use::STORAGE, Use::COPY_FROM, || {
-            self.path.record(commands, &self.source, &frame.camera, &self.picture, shade)
+        commands.overwrite(&values, Use::STORAGE, Use::COPY_FROM, || match &self.path {
+            Path::Sampled(passes) => passes.record(commands, source, camera, picture, shade),
+            Path::Subpass(passes) => {
+                let geometry = source.geometry().expect("a depth image is always sampled");
+                passes.record(
+                    commands,
+                    geometry,
+                    camera,
+                    picture,
+                    self.view.as_ref().and(Some(shade)),
+                )
+            }
         });
     }
 
     fn frame<'a>(&self, camera: &Camera, settings: &'a Settings) -> Frame<'a> {
         let (size, canvas) = (self.size, self.picture.size);
-        let camera = camera.extended(size, canvas);
         Frame {
-            camera,
+            camera: camera.extended(size, canvas),
             size,
             canvas,
             time: settings.time,
             is_replay: false,
             options: &settings.effects,
-            bounds: self.source.bounds,
-            anchor: self.source.anchor,
-            source: self.path.shading().1.handle,
-            inverse: InverseConstants::new(&camera, canvas),
+            bounds: self.source.bounds(),
+            anchor: self.source.anchor(),
         }
     }
 }
 
-fn path_images<'a>(
-    source: &'a DepthSource,
-    picture: &'a Image,
-    depth: &'a Option<SceneDepth>,
-    truth: &'a Option<Truth>,
-) -> PathImages<'a> {
-    let depth = depth.as_ref().map(|depth| &depth.image).or(source.image.as_ref());
-    PathImages { picture, depth, truth: truth.as_ref() }
-}
-
-/// Of a frame's times, that of the pass which makes its normals.
-pub fn reconstruction_us(times: &[PassTime]) -> Option<f64> {
-    let time_of = |name: &str| times.iter().find(|pass| pass.name == name);
-    ["estimate", "reconstruct", "truth"].into_iter().find_map(time_of)?.us
-}
-
-/// What a scene is drawn into. Its sides are even, so that the last row and column have partners in
-/// their quads, and at least 4, so that every pixel has three in a line.
-fn canvas(size: [u32; 2]) -> [u32; 2] {
-    size.map(|side| side.next_multiple_of(2).max(4))
+impl Path {
+    /// Where views are drawn, and their set 0.
+    fn shading(&self) -> (Target, &DescriptorSet) {
+        match self {
+            Self::Subpass(passes) => (passes.shade_target, &passes.attachments.depth_input),
+            Self::Sampled(passes) => (passes.shade.target, &passes.surface),
+        }
+    }
 }
 
 /// The size of the result, and the image that holds it.
-pub fn picture(gpu: &Arc<Gpu>, source: &DepthSource, size: [u32; 2]) -> Result<([u32; 2], Image)> {
-    let (size, canvas) = match &source.image {
-        Some(image) => (image.size, image.size),
-        None => {
-            check_size(&gpu.adapter, size)?;
-            (size, canvas(size))
+pub fn picture(source: &DepthSource, size: [u32; 2]) -> Result<([u32; 2], Image)> {
+    let (size, canvas) = match source {
+        DepthSource::Image { image, .. } => (image.size, image.size),
+        // Even, so that the last row and column have partners in their quads, and at least 4, so
+        // that every pixel has three in a line.
+        DepthSource::Scene { .. } => {
+            source.gpu().adapter.check_size(size)?;
+            (size, size.map(|side| side.next_multiple_of(2).max(4)))
         }
     };
     let usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::SAMPLED;
-    Ok((size, Image::new(gpu, ImageDesc::new("picture", PICTURE_FORMAT, canvas, usage))?))
+    Ok((size, Image::new(source.gpu(), ImageDesc::new("picture", PICTURE_FORMAT, canvas, usage))?))
 }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use anyhow::Result;
 use ash::vk;
 
-use super::config::check_size;
 use crate::camera::Camera;
 use crate::depth_image::{DepthImage, DepthStep};
 use crate::geometry::Geometry;
@@ -13,33 +12,52 @@ use crate::gpu::{Gpu, Image, ImageDesc};
 use crate::scene::{Bounds, EffectAnchor, Scene};
 use crate::settings::DepthFormat;
 
-/// Renderers of any size and settings can share one. It has either `geometry` or `image`.
-pub struct DepthSource {
-    pub geometry: Option<Geometry>,
-    pub image: Option<Image>,
-    image_step: Option<DepthStep>,
-    pub bounds: Bounds,
-    pub anchor: EffectAnchor,
+/// Renderers of any size and settings can share one.
+pub enum DepthSource {
+    Scene { geometry: Box<Geometry>, bounds: Bounds, anchor: EffectAnchor },
+    Image { image: Box<Image>, step: DepthStep, bounds: Bounds },
 }
 
 impl DepthSource {
     pub fn from_scene(gpu: &Arc<Gpu>, scene: &Scene) -> Result<Arc<Self>> {
-        let (geometry, anchor) = (Some(Geometry::upload(gpu, scene)?), scene.anchor());
-        Ok(Arc::new(Self { geometry, image: None, image_step: None, bounds: scene.bounds, anchor }))
+        let geometry = Geometry::upload(gpu, scene)?.into();
+        Ok(Arc::new(Self::Scene { geometry, bounds: scene.bounds, anchor: scene.anchor() }))
     }
 
     pub fn from_depth(gpu: &Arc<Gpu>, depth: &DepthImage, camera: &Camera) -> Result<Arc<Self>> {
-        check_size(&gpu.adapter, depth.size)?;
+        gpu.adapter.check_size(depth.size)?;
         let usage = vk::ImageUsageFlags::SAMPLED;
         let desc = ImageDesc::new("depth", vk::Format::R32_SFLOAT, depth.size, usage);
-        let (image, bounds) =
-            (Some(Image::upload(gpu, desc, &depth.stored)?), depth.bounds(camera));
-        let anchor = EffectAnchor::around(bounds);
-        Ok(Arc::new(Self { geometry: None, image, image_step: Some(depth.step), bounds, anchor }))
+        let image = Image::upload(gpu, desc, &depth.stored)?.into();
+        Ok(Arc::new(Self::Image { image, step: depth.step, bounds: depth.bounds(camera) }))
+    }
+
+    pub fn gpu(&self) -> &Arc<Gpu> {
+        match self {
+            Self::Scene { geometry, .. } => geometry.gpu(),
+            Self::Image { image, .. } => &image.handle.gpu,
+        }
+    }
+
+    pub fn geometry(&self) -> Option<&Geometry> {
+        if let Self::Scene { geometry, .. } = self { Some(geometry) } else { None }
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        let (Self::Scene { bounds, .. } | Self::Image { bounds, .. }) = self;
+        *bounds
+    }
+
+    pub fn anchor(&self) -> EffectAnchor {
+        if let Self::Scene { anchor, .. } = self {
+            *anchor
+        } else {
+            EffectAnchor::around(self.bounds())
+        }
     }
 
     /// A scene's is that of the attachment that it is drawn into.
     pub fn depth_step(&self, attachment: DepthFormat) -> DepthStep {
-        self.image_step.unwrap_or(DepthStep::of(attachment))
+        if let Self::Image { step, .. } = self { *step } else { DepthStep::of(attachment) }
     }
 }

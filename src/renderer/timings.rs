@@ -62,6 +62,12 @@ impl History {
     }
 }
 
+/// Of a frame's times, that of the pass which makes its normals.
+pub fn reconstruction_us(times: &[PassTime]) -> Option<f64> {
+    let time_of = |name: &str| times.iter().find(|pass| pass.name == name);
+    ["estimate", "reconstruct", "truth"].into_iter().find_map(time_of)?.us
+}
+
 pub fn microseconds(us: Option<f64>) -> String {
     us.map_or("time unavailable".to_owned(), |us| format!("{us:.1} us"))
 }

@@ -31,6 +31,8 @@ table! {
             first_pass: Some("WINDOWS"),
             ..row("wide", Taps::Square(111))
         },
+        /// `extrapolate` as Filament and three.js ship it: three positions and a cross product.
+        Textbook => row("textbook", Taps::Cross(2)),
         /// In the subpass: the fragments of the subgroup share their depths and their planes.
         Subgroup => subpass_row("subgroup", Taps::Subgroup, SubpassNeeds::Subgroups),
         /// In the subpass: the planes of each pixel's four samples. It implies `--samples 4`.
@@ -39,11 +41,10 @@ table! {
 }
 
 pub struct EstimatorRow {
-    /// Its value for `--normals`. Its shader is `shaders/glsl/normals/NAME.glsl`.
+    /// Its value for `--normals`.
     pub name: &'static str,
     pub taps: Taps,
-    /// What the compute path runs by default. With one, the fragment path runs
-    /// `normals/tuned/quad.frag`. Without one, both run the plain kernel.
+    /// What the compute path runs by default, in place of the plain kernel.
     pub tuned: Option<TunedKernel>,
     /// Whether its shader sets `confidence`.
     pub has_confidence: bool,
@@ -53,6 +54,13 @@ pub struct EstimatorRow {
     pub runs_in_subpass: bool,
     /// Some for one that cannot run on stored depth, with what it uses to see past the quad.
     pub subpass_needs: Option<SubpassNeeds>,
+}
+
+impl EstimatorRow {
+    /// Its shader, from `shaders/glsl`.
+    pub fn file(&self) -> String {
+        format!("normals/{}.glsl", self.name)
+    }
 }
 
 /// The usual row: an estimator that samples stored depth in one pass, in the plain kernel. Its

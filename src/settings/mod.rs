@@ -85,6 +85,13 @@ impl Settings {
         effects::frame(&mut self.camera, view, scene);
     }
 
+    /// Whether the view, the smoothing and the estimators that are named can all run on `path`.
+    pub fn can_run_on(&self, path: DepthPath) -> bool {
+        let needs_stored_depth = self.show().row().samples_depth || self.technique.smooth.is_some();
+        let mut named = [&self.technique.normals, &self.compare].into_iter().flatten();
+        (path.is_sampled() || !needs_stored_depth) && named.all(|normals| path.serves(normals))
+    }
+
     /// One side's reconstruction with `normals`, and no view beyond the plainest. Ground truth is
     /// what errors are measured against, so it is left as it is.
     pub fn for_measuring(&self, normals: Normals) -> Self {
@@ -111,11 +118,6 @@ impl Settings {
             }
             (None, None) => vec![left],
         }
-    }
-
-    /// The first column of the right side.
-    pub fn split_column(&self, width: u32) -> u32 {
-        (self.split.unwrap_or(0.5) * f64::from(width)).round() as u32
     }
 }
 

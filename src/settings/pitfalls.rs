@@ -37,7 +37,7 @@ enum Needs {
 
 #[derive(Debug, PartialEq)]
 enum Mistake {
-    /// Defines a function of `pitfalls/mistakes.glsl` as the one to run.
+    /// A function of `pitfalls/mistakes.glsl`.
     Code(&'static str),
     StandardDepth,
     SixteenBits,
@@ -52,7 +52,7 @@ pub static PITFALLS: [Pitfall; 15] = [
         scene: "courtyard",
         show: View::Position,
         needs: Needs::Nothing,
-        mistake: Mistake::Code("MISTAKE=opengl_depth_range"),
+        mistake: Mistake::Code("opengl_depth_range"),
     },
     Pitfall {
         name: "y-flip",
@@ -62,7 +62,7 @@ pub static PITFALLS: [Pitfall; 15] = [
         scene: "courtyard",
         show: View::Position,
         needs: Needs::Nothing,
-        mistake: Mistake::Code("MISTAKE=forgotten_y_flip"),
+        mistake: Mistake::Code("forgotten_y_flip"),
     },
     Pitfall {
         name: "missing-divide",
@@ -72,7 +72,7 @@ pub static PITFALLS: [Pitfall; 15] = [
         scene: "courtyard",
         show: View::Position,
         needs: Needs::Nothing,
-        mistake: Mistake::Code("MISTAKE=missing_divide"),
+        mistake: Mistake::Code("missing_divide"),
     },
     Pitfall {
         name: "ortho-linearisation",
@@ -82,7 +82,7 @@ pub static PITFALLS: [Pitfall; 15] = [
         scene: "courtyard",
         show: View::Position,
         needs: Needs::Orthographic,
-        mistake: Mistake::Code("MISTAKE=perspective_linearisation"),
+        mistake: Mistake::Code("perspective_linearisation"),
     },
     Pitfall {
         name: "symmetric-frustum",
@@ -92,7 +92,7 @@ pub static PITFALLS: [Pitfall; 15] = [
         scene: "courtyard",
         show: View::Position,
         needs: Needs::Shift,
-        mistake: Mistake::Code("MISTAKE=symmetric_frustum"),
+        mistake: Mistake::Code("symmetric_frustum"),
     },
     Pitfall {
         name: "far-origin",
@@ -102,7 +102,7 @@ pub static PITFALLS: [Pitfall; 15] = [
         scene: "faraway",
         show: View::Normal,
         needs: Needs::CloseUp([100_001.8, 100_002.0, 100_002.6], [100_000.2, 100_001.4, 100_000.0]),
-        mistake: Mistake::Code("MISTAKE=crossed_world_positions"),
+        mistake: Mistake::Code("crossed_world_positions"),
     },
     Pitfall {
         name: "standard-depth",
@@ -132,7 +132,7 @@ pub static PITFALLS: [Pitfall; 15] = [
         scene: "courtyard",
         show: View::PositionError,
         needs: Needs::Nothing,
-        mistake: Mistake::Code("MISTAKE=half_texel"),
+        mistake: Mistake::Code("half_texel"),
     },
     Pitfall {
         name: "unclamped-taps",
@@ -142,7 +142,7 @@ pub static PITFALLS: [Pitfall; 15] = [
         scene: "courtyard",
         show: View::Normal,
         needs: Needs::CloseUp([1.6, 2.0, 4.4], [1.2, -1.5, 3.0]),
-        mistake: Mistake::Code("MISTAKE=unclamped_taps"),
+        mistake: Mistake::Code("unclamped_taps"),
     },
     Pitfall {
         name: "unguarded-sky",
@@ -152,7 +152,7 @@ pub static PITFALLS: [Pitfall; 15] = [
         scene: "courtyard",
         show: View::Position,
         needs: Needs::FarPlane,
-        mistake: Mistake::Code("MISTAKE=unguarded_sky"),
+        mistake: Mistake::Code("unguarded_sky"),
     },
     Pitfall {
         name: "negated-ray",
@@ -162,7 +162,7 @@ pub static PITFALLS: [Pitfall; 15] = [
         scene: "courtyard",
         show: View::PositionError,
         needs: Needs::Nothing,
-        mistake: Mistake::Code("MISTAKE=negated_ray"),
+        mistake: Mistake::Code("negated_ray"),
     },
     Pitfall {
         name: "averaged-samples",
@@ -172,7 +172,7 @@ pub static PITFALLS: [Pitfall; 15] = [
         scene: "courtyard",
         show: View::PositionError,
         needs: Needs::FourSamples,
-        mistake: Mistake::Code("MISTAKE=averaged_samples"),
+        mistake: Mistake::Code("averaged_samples"),
     },
     DOWNSAMPLED_DEPTH,
     Pitfall {
@@ -183,7 +183,7 @@ pub static PITFALLS: [Pitfall; 15] = [
         scene: "courtyard",
         show: View::Normal,
         needs: Needs::NarrowLens,
-        mistake: Mistake::Code("MISTAKE=half_float_depth"),
+        mistake: Mistake::Code("half_float_depth"),
     },
 ];
 
@@ -195,12 +195,12 @@ const DOWNSAMPLED_DEPTH: Pitfall = Pitfall {
     scene: "courtyard",
     show: View::Normal,
     needs: Needs::Nothing,
-    mistake: Mistake::Code("MISTAKE=downsampled_depth"),
+    mistake: Mistake::Code("downsampled_depth"),
 };
 
 /// Its right side, which has half the resolution too.
 static FULL_RESOLUTION_TAPS: Pitfall =
-    Pitfall { mistake: Mistake::Code("MISTAKE=full_resolution_taps"), ..DOWNSAMPLED_DEPTH };
+    Pitfall { mistake: Mistake::Code("full_resolution_taps"), ..DOWNSAMPLED_DEPTH };
 
 impl Pitfall {
     pub fn parse(name: &str) -> Result<&'static Self> {
@@ -267,8 +267,8 @@ impl Pitfall {
         (*self == DOWNSAMPLED_DEPTH).then_some(&FULL_RESOLUTION_TAPS)
     }
 
-    /// The macro that runs its wrong code, unless the mistake is one of settings.
+    /// The function that has its wrong code, unless the mistake is one of settings.
     pub fn wrong_code(&self) -> Option<&'static str> {
-        if let Mistake::Code(definition) = self.mistake { Some(definition) } else { None }
+        if let Mistake::Code(function) = self.mistake { Some(function) } else { None }
     }
 }

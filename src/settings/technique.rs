@@ -14,16 +14,17 @@ use crate::error::require;
 #[command(next_help_heading = "Reconstruction")]
 pub struct Technique {
     #[arg(long, value_name = "NAME|truth|FILE.glsl", value_parser = Normals::parse, help = format!(
-        "{}; truth, the G-buffer reference; or your own estimator [default: quad]", Normals::names()
+        "{}; truth, the G-buffer reference; or your own estimator [default: refined, or wide for \
+         coarse or noisy depth; in the subpass, subgroup]", Normals::names()
     ))]
     pub normals: Option<Normals>,
     /// Blend normals across the edges of facets that meet at less than this crease angle
     #[arg(long, value_name = "DEGREES", value_parser = crease_angle, allow_hyphen_values = true)]
     pub smooth: Option<f64>,
-    /// How depth reaches the shader [default: subpass where it serves, or else compute]
+    /// How depth reaches the shader [default: subpass if the estimator can run there, or else compute]
     #[arg(long, ignore_case = true)]
     pub path: Option<DepthPath>,
-    /// Which version of an estimator the fragment and compute paths run
+    /// Which version of an estimator the compute path runs
     #[arg(long, default_value_t, ignore_case = true)]
     pub kernel: Kernel,
     /// How a position is made from depth
@@ -42,10 +43,6 @@ pub enum Normals {
     BuiltIn(Estimator),
     Truth,
     File(PathBuf),
-    /// A baseline of `bench`: depth in and four bytes out, which no estimator can beat.
-    Copy,
-    /// A baseline of `bench`: `extrapolate` in the form that Filament and three.js ship.
-    Textbook,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -89,17 +86,14 @@ pub enum DepthFormat {
 display_as_flag_value!(DepthPath, Kernel, PositionMethod, DepthFormat);
 
 impl Technique {
+    /// Until one is chosen `quad` stands in, since it runs wherever any estimator does.
     pub fn normals(&self) -> Normals {
         self.normals.clone().unwrap_or(Normals::BuiltIn(Estimator::Quad))
     }
 
     /// The count that was asked for, or the one that the estimator needs.
     pub fn samples(&self) -> u32 {
-        self.samples.unwrap_or(if self.needs_four_samples() { 4 } else { 1 })
-    }
-
-    fn needs_four_samples(&self) -> bool {
-        self.normals().subpass_needs() == Some(SubpassNeeds::FourSamples)
+        self.samples.unwrap_or(if self.normals().needs_four_samples() { 4 } else { 1 })
     }
 
     /// The path that was asked for, or the default. `is_drawn` is false for a depth image.
@@ -116,7 +110,10 @@ impl Technique {
                 (true, None) => format!("--path {path}"),
             })?;
         }
-        require!(!self.needs_four_samples() || self.samples() == 4, "{normals} needs --samples 4");
+        require!(
+            !normals.needs_four_samples() || self.samples() == 4,
+            "{normals} needs --samples 4"
+        );
         let instead = "use --path compute or fragment";
         require!(is_drawn || path.is_sampled(), "a depth image is no attachment; {instead}");
         require!(
@@ -128,18 +125,6 @@ impl Technique {
             "{normals} samples stored depth, and --path {path} stores none; {instead}"
         );
         Ok(path)
-    }
-
-    /// Only some estimators have a tuned kernel, and only where depth is sampled.
-    pub fn has_two_kernels(&self, path: DepthPath) -> bool {
-        match self.normals() {
-            Normals::Copy => path == DepthPath::Compute,
-            normals => path.is_sampled() && normals.row().is_some_and(|row| row.tuned.is_some()),
-        }
-    }
-
-    pub fn kernel_that_runs(&self, path: DepthPath) -> Kernel {
-        if self.has_two_kernels(path) { self.kernel } else { Kernel::Plain }
     }
 }
 
@@ -162,7 +147,7 @@ impl DepthPath {
         if self.is_sampled() {
             return normals.subpass_needs().is_none();
         }
-        *normals == Normals::Copy || normals.row().is_some_and(|row| row.runs_in_subpass)
+        normals.row().is_some_and(|row| row.runs_in_subpass)
     }
 }
 
@@ -194,8 +179,16 @@ impl Normals {
         }
     }
 
+    pub fn has_tuned_kernel(&self, path: DepthPath) -> bool {
+        path == DepthPath::Compute && self.row().is_some_and(|row| row.tuned.is_some())
+    }
+
     pub fn subpass_needs(&self) -> Option<SubpassNeeds> {
         self.row()?.subpass_needs
+    }
+
+    pub fn needs_four_samples(&self) -> bool {
+        self.subpass_needs() == Some(SubpassNeeds::FourSamples)
     }
 
     /// Refuses an estimator of the subpass alone, for a call in which `cause` has depth stored.
@@ -203,7 +196,7 @@ impl Normals {
         require!(
             self.subpass_needs().is_none(),
             "{self} runs only on --path subpass or local-read, and {cause} needs stored depth; \
-             use --normals star"
+             use --normals refined"
         );
         Ok(())
     }
@@ -220,8 +213,6 @@ impl fmt::Display for Normals {
             Self::BuiltIn(estimator) => estimator.fmt(formatter),
             Self::Truth => formatter.pad("truth"),
             Self::File(path) => path.display().fmt(formatter),
-            Self::Copy => formatter.pad("copy"),
-            Self::Textbook => formatter.pad("textbook"),
         }
     }
 }

@@ -1,5 +1,4 @@
 //! The table of views and effects. The flags, the help and the panel follow from it.
-//! The first ten have the window's number keys, so a new row goes last.
 
 use super::table::table;
 
@@ -12,12 +11,14 @@ table! {
         Position => row("position", &[]),
         /// Eye depth, with contour lines
         Depth => row("depth", &[]),
-        /// A sun and moving lamps
-        Lit => ViewRow { viewpoint: BestView::Home, ..row("lit", &["sun", "time"]) },
         /// The angle to the true normal, as a heat map
         Error => ViewRow { error_unit: Some("°"), ..row("error", &[]) },
         /// The distance to the true position, in pixel widths, as a heat map
         PositionError => ViewRow { error_unit: Some(" px"), ..row("position-error", &[]) },
+        /// Ambient occlusion
+        Ao => ViewRow { samples_depth: true, ..row("ao", &["metre"]) },
+        /// A sun and moving lamps
+        Lit => ViewRow { viewpoint: BestView::Home, ..row("lit", &["sun", "time"]) },
         /// A glass ball that shows the world position behind it
         Xray => ViewRow {
             viewpoint: BestView::Home,
@@ -46,8 +47,6 @@ table! {
         },
         /// A floor made of one flat quad's UVs
         FakePerspective => row("fake-perspective", &["time", "texture"]),
-        /// Ambient occlusion
-        Ao => ViewRow { samples_depth: true, ..row("ao", &["metre"]) },
     }
 }
 

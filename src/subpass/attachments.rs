@@ -1,12 +1,10 @@
 //! The depth attachment, and the descriptor through which subpass 1 reads it.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use ash::vk::{self, ImageUsageFlags as Usage};
 
 use crate::camera::DepthDirection;
-use crate::gpu::{DescriptorSet, Framebuffer, Gpu, Image, ImageDesc, Owned};
+use crate::gpu::{Binding, DescriptorSet, Image, ImageDesc};
 
 #[derive(Clone, Copy)]
 pub struct Formats {
@@ -26,12 +24,8 @@ pub struct Attachments {
 
 impl Attachments {
     /// `read_layout` is the one that depth is in while it is read.
-    pub fn new(
-        gpu: &Arc<Gpu>,
-        formats: Formats,
-        size: [u32; 2],
-        read_layout: vk::ImageLayout,
-    ) -> Result<Self> {
+    pub fn new(picture: &Image, formats: Formats, read_layout: vk::ImageLayout) -> Result<Self> {
+        let (gpu, size) = (&picture.handle.gpu, picture.size);
         // A transient image cannot be sampled or copied. In return a tile GPU gives it no memory.
         let transient = |name: &str, format: vk::Format, usage: Usage| {
             let desc = ImageDesc::new(name, format, size, usage | Usage::TRANSIENT_ATTACHMENT);
@@ -44,33 +38,19 @@ impl Attachments {
             .transpose()?;
 
         // An input attachment is named twice: in the subpass, and in a descriptor with no sampler.
-        let slot = vk::DescriptorSetLayoutBinding::default()
-            .descriptor_type(vk::DescriptorType::INPUT_ATTACHMENT)
-            .descriptor_count(1)
-            .stage_flags(vk::ShaderStageFlags::FRAGMENT);
-        let depth_input = DescriptorSet::unwritten(gpu, "depth input", &[slot])?;
-        let image =
-            [vk::DescriptorImageInfo::default().image_view(*depth.view).image_layout(read_layout)];
-        let write = vk::WriteDescriptorSet::default()
-            .dst_set(depth_input.handle)
-            .descriptor_type(slot.descriptor_type)
-            .image_info(&image);
-        // SAFETY: the set is new, so nothing is using it.
-        unsafe { gpu.device.update_descriptor_sets(&[write], &[]) };
+        let input = [Binding::InputAttachment(*depth.view, read_layout)];
+        let stages = vk::ShaderStageFlags::FRAGMENT;
+        let depth_input = DescriptorSet::for_stages(gpu, "depth input", stages, &input)?;
         Ok(Self { formats, depth_input, depth, color_samples })
     }
 
-    /// # Safety
-    /// `pass` is the render pass of the two subpasses, made for the formats of these attachments.
-    pub unsafe fn framebuffer(
-        &self,
-        pass: &Owned<vk::RenderPass>,
-        out: &Image,
-    ) -> Result<Framebuffer> {
-        assert_eq!((out.format, out.size), (self.formats.color, self.depth.size));
-        let images = [&self.depth, out].into_iter().chain(&self.color_samples);
-        let views: Vec<vk::ImageView> = images.map(|image| *image.view).collect();
-        // SAFETY: this function's contract, and the views are in the render pass's order.
-        unsafe { Framebuffer::new(pass, "subpasses", &views, out.size) }
+    pub fn bytes(&self) -> u64 {
+        self.color_samples.iter().chain([&self.depth]).map(|image| image.bytes).sum()
+    }
+
+    /// What depth is cleared to.
+    pub fn sky(&self) -> vk::ClearValue {
+        let depth = self.formats.direction.sky();
+        vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth, stencil: 0 } }
     }
 }

@@ -1,32 +1,30 @@
 //! What each subpass is told of the camera. Vulkan guarantees 128 bytes and no more.
 
-use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3, Vec4};
 
 use crate::camera::Camera;
 use crate::geometry::high_and_low;
+use crate::gpu::shader_block;
 
-/// For `scene.vert`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct SceneConstants {
-    pub clip_from_eye_relative: Mat4,
-    pub eye_high: Vec4,
-    pub eye_low: Vec3,
-    /// The alpha below which a cut-out is discarded. Solid draws ignore it.
-    pub cutoff: f32,
-}
+shader_block! {
+    /// For `scene.vert`.
+    pub struct SceneConstants {
+        pub clip_from_eye_relative: Mat4,
+        pub eye_high: Vec4,
+        pub eye_low: Vec3,
+        /// The alpha below which a cut-out is discarded. Solid draws ignore it.
+        pub cutoff: f32,
+    }
 
-/// For `inverse.glsl`. The inverse projection, the inverse view and the viewport are multiplied
-/// together here, in f64, so that a fragment has one matrix to apply for each result.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct InverseConstants {
-    pub eye_relative_from_pixel: Mat4,
-    /// The first three rows of the inverse transpose of `eye_relative_from_pixel`.
-    pub normal_from_plane: [Vec4; 3],
-    pub eye: Vec3,
-    pub sky_depth: f32,
+    /// For `inverse.glsl`. The inverse projection, the inverse view and the viewport are multiplied
+    /// together here, in f64, so that a fragment has one matrix to apply for each result.
+    pub struct InverseConstants {
+        pub eye_relative_from_pixel: Mat4,
+        /// The first three rows of the inverse transpose of `eye_relative_from_pixel`.
+        pub normal_from_plane: [Vec4; 3],
+        pub eye: Vec3,
+        pub sky_depth: f32,
+    }
 }
 
 impl SceneConstants {

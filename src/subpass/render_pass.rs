@@ -6,8 +6,68 @@ use anyhow::Result;
 use ash::vk::{self, AccessFlags as Access, ImageLayout as Layout, PipelineStageFlags as Stage};
 use ash::vk::{AttachmentLoadOp as Load, AttachmentStoreOp as Store, SUBPASS_EXTERNAL as OUTSIDE};
 
-use super::{DEPTH_INPUT_LAYOUT, Formats};
-use crate::gpu::{Gpu, Owned};
+use super::{Attachments, Formats};
+use crate::gpu::{Commands, Framebuffer, Gpu, Image, Owned, Pass, Target, extent};
+
+/// Subpass 1 only reads depth, so that is all that its layout has to allow.
+pub const DEPTH_INPUT_LAYOUT: Layout = Layout::DEPTH_STENCIL_READ_ONLY_OPTIMAL;
+
+pub struct RenderPass {
+    framebuffer: Framebuffer,
+    handle: Owned<vk::RenderPass>,
+}
+
+impl RenderPass {
+    pub fn new(
+        attachments: &Attachments,
+        picture: &Image,
+        depth_to_input: vk::SubpassDependency,
+    ) -> Result<Self> {
+        let Attachments { formats, depth, color_samples, .. } = attachments;
+        assert_eq!((picture.format, picture.size), (formats.color, depth.size));
+        let handle = create(&picture.handle.gpu, *formats, depth_to_input)?;
+        let views =
+            Vec::from_iter([depth, picture].into_iter().chain(color_samples).map(|it| *it.view));
+        // SAFETY: the views have the render pass's formats, and are in its order.
+        let framebuffer = unsafe { Framebuffer::new(&handle, "subpasses", &views, picture.size) }?;
+        Ok(Self { framebuffer, handle })
+    }
+
+    /// Subpass 0 has no colour attachment, and subpass 1 has one.
+    pub fn targets(&self, Formats { samples, .. }: Formats) -> [Target; 2] {
+        [(0, 0), (1, 1)].map(|(subpass, color_attachments)| Target {
+            pass: Pass::Subpass(*self.handle, subpass),
+            color_attachments,
+            samples,
+        })
+    }
+
+    pub fn record(
+        &self,
+        commands: &Commands,
+        attachments: &Attachments,
+        [depth, shade]: [&dyn Fn(); 2],
+    ) {
+        let (device, buffer) = (commands.device(), commands.buffer);
+        // Depth is attachment 0. Colour needs no clear: subpass 1 writes every pixel.
+        let clears = [attachments.sky()];
+        let begin = vk::RenderPassBeginInfo::default()
+            .render_pass(*self.handle)
+            .framebuffer(*self.framebuffer.handle)
+            .render_area(extent(self.framebuffer.size).into())
+            .clear_values(&clears);
+
+        // SAFETY: the framebuffer and the pipelines were made for this render pass.
+        let subpasses = || unsafe {
+            device.cmd_begin_render_pass(buffer, &begin, vk::SubpassContents::INLINE);
+            depth();
+            device.cmd_next_subpass(buffer, vk::SubpassContents::INLINE);
+            shade();
+            device.cmd_end_render_pass(buffer);
+        };
+        commands.timed("render pass", || commands.render_pass(self.framebuffer.size, subpasses));
+    }
+}
 
 /// Depth may be written before or after the fragment shader, so both stages count.
 fn depth_tests() -> Stage {
@@ -29,7 +89,7 @@ pub fn depth_to_input() -> vk::SubpassDependency {
         .dependency_flags(vk::DependencyFlags::BY_REGION)
 }
 
-pub fn create(
+fn create(
     gpu: &Arc<Gpu>,
     formats: Formats,
     depth_to_input: vk::SubpassDependency,

@@ -1,17 +1,14 @@
-//! The push constants' layout, and proof that the checker would object to a wrong render pass.
+//! Proof that the checker would object to a wrong render pass.
 
 use std::sync::Arc;
+
+use ash::vk;
 
 use super::*;
 use crate::camera::DepthDirection;
 use crate::gpu::{DeviceOptions, Gpu, ImageDesc, Validation, ValidationLog};
 use crate::scene::Scene;
 use crate::settings::CameraOptions;
-
-crate::gpu::reflection::test_layout! {
-    SceneConstants { clip_from_eye_relative, eye_high, eye_low, cutoff }
-    InverseConstants { eye_relative_from_pixel, normal_from_plane, eye, sky_depth }
-}
 
 /// Runs `work` on a device of its own, and gives the log once the instance is gone.
 fn validated(work: impl FnOnce(&Arc<Gpu>)) -> Arc<ValidationLog> {
@@ -30,28 +27,16 @@ fn draw_with(gpu: &Arc<Gpu>, depth_to_input: vk::SubpassDependency, shade: Optio
     };
     let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC;
     let picture = Image::new(gpu, ImageDesc::new("picture", formats.color, [8, 8], usage)).unwrap();
-    let render_pass = render_pass::create(gpu, formats, depth_to_input).unwrap();
-    let attachments = Attachments::new(gpu, formats, picture.size, DEPTH_INPUT_LAYOUT).unwrap();
-    let subpasses = Subpasses {
-        // SAFETY: both were made for the same formats.
-        framebuffer: unsafe { attachments.framebuffer(&render_pass, &picture) }.unwrap(),
-        pipelines: Pipelines::for_subpasses(&render_pass, &Shaders::default(), &[], &attachments)
-            .unwrap(),
-        attachments,
-        render_pass,
-    };
-
     let scene = Scene::open("creases").unwrap();
     let camera = CameraOptions::default().resolve(&scene, picture.size).unwrap();
-    let draws = Draws {
-        geometry: &Geometry::upload(gpu, &scene).unwrap(),
-        scene: SceneConstants::new(&camera),
-        inverse: InverseConstants::new(&camera, picture.size),
-        more_depth: &|| {},
-        shade,
-    };
+    let geometry = &Geometry::upload(gpu, &scene).unwrap();
+    let attachments = Attachments::new(&picture, formats, render_pass::DEPTH_INPUT_LAYOUT).unwrap();
+    let form = Form::RenderPass(RenderPass::new(&attachments, &picture, depth_to_input).unwrap());
+    let (shaders, surface) = Default::default();
+    let passes = Subpasses::in_form(&shaders, geometry, &surface, form, attachments).unwrap();
     // Twice, so that the dependencies between frames are checked too.
-    let record = |commands: &Commands| (0..2).for_each(|_| subpasses.record(commands, &draws));
+    let record =
+        |it: &Commands| (0..2).for_each(|_| passes.record(it, geometry, &camera, &picture, shade));
     Commands::run_once(gpu, "frames", record).unwrap();
 }
 

@@ -12,12 +12,12 @@ use super::files::{Loader, ShaderWatcher, command_line, screenshot};
 use super::meter::{ErrorMeter, Reading};
 use super::presenter::{PANE_TIMERS, Presenter};
 use super::state::clock::Clock;
-use super::state::{Input, InputFile, InputOptions, ViewerState};
+use super::state::{InputOptions, ViewerState};
 use super::ui::{Action, Overlay, UiContext, UiState, labels};
 use crate::console;
 use crate::gpu::{DeviceOptions, Gpu, Surface, ValidationLog};
 use crate::renderer::timings::Timings;
-use crate::renderer::{Pane, Renderer, check_size};
+use crate::renderer::{Input, InputFile, Pane, Renderer};
 use crate::settings::{Pitfall, Settings};
 
 const TITLE_INTERVAL: Duration = Duration::from_millis(250);
@@ -67,10 +67,11 @@ impl<'a> App<'a> {
         let (settings, device) = (&args.options.settings, &args.device);
         let surface = Surface::new(window.clone(), device.validation.unwrap_or_default(), log)?;
         let gpu = Gpu::new(surface.instance.clone(), device.gpu.as_deref(), Some(surface.handle))?;
-        check_size(&gpu.adapter, settings.size.unwrap_or_default())?;
+        gpu.adapter.check_size(settings.size.unwrap_or_default())?;
         let watcher = ShaderWatcher::new(device.shaders.as_deref());
         let size = <[u32; 2]>::from(window.inner_size()).map(|side| side.max(1));
-        let state = ViewerState::new(&file.upload(&gpu)?, &watcher.latest, settings.clone(), size)?;
+        let state =
+            ViewerState::new(&file.upload(&gpu)?.into(), &watcher.latest, settings.clone(), size)?;
         let mut app = Self {
             presenter: Presenter::new(&gpu, window.clone(), surface, &state)?,
             meter: ErrorMeter::new(&gpu)?,
@@ -88,18 +89,18 @@ impl<'a> App<'a> {
             args,
         };
         app.ui.notices.report_notes(&app.state.input.file);
-        app.warn_of_undefined_normals()?;
+        app.warn_of_faults()?;
         Ok(app)
     }
 
-    /// Until the size or a renderer's configuration changes, this creates no Vulkan object, and
-    /// waits only for the swapchain and for the fence of the frame before last.
+    /// Until the size or a renderer's configuration changes, only the overlay can make this create
+    /// a Vulkan object, or wait for more than the swapchain and the fence of the frame before last.
     pub fn frame(&mut self) -> Result<()> {
         let Some(size) = self.presenter.begin_frame()? else { return Ok(()) };
         if size != self.state.window_size {
             let ViewerState { input, shaders, settings, .. } = &self.state;
             self.state = ViewerState::new(input, shaders, settings.clone(), size)?;
-            self.presenter.resize_renderers(self.state.panes.size)?;
+            self.presenter.resize_renderers(&self.state)?;
         }
         self.take_loaded_file().unwrap_or_else(|error| self.ui.notices.error(&error));
         self.reload_shaders();
@@ -142,7 +143,7 @@ impl<'a> App<'a> {
         self.state = state;
         // A shader that failed to compile may play no part in the new picture.
         self.watcher.should_reload |= self.ui.notices.shader_error.is_some();
-        self.warn_of_undefined_normals()
+        self.warn_of_faults()
     }
 
     /// All queued input is applied to the state before any renderer is made, so that a slow device
@@ -191,7 +192,7 @@ impl<'a> App<'a> {
                 let options = options.as_deref().map(InputOptions::parse).transpose()?;
                 let has_size = options.as_ref().is_some_and(|it| it.settings.size.is_some());
                 ensure!(!has_size, "the window is open; resize it, and leave out --size");
-                self.loader = Some(Loader::start(&self.presenter.gpu, state, name, options)?)
+                self.loader = Some(Loader::start(state, name, options)?)
             }
             Action::ShowPitfall(pitfall) => self.show_pitfall(pitfall, state)?,
             Action::PrintCommand => {
@@ -224,7 +225,7 @@ impl<'a> App<'a> {
             *state = state.with_input(&input, settings)?;
         } else {
             let options = InputOptions { settings, ..InputOptions::default() };
-            self.loader = Some(Loader::start(&self.presenter.gpu, state, scene, Some(options))?);
+            self.loader = Some(Loader::start(state, scene, Some(options))?);
         }
         Ok(())
     }
@@ -247,12 +248,12 @@ impl<'a> App<'a> {
         self.ui.notices.report_reload(result);
     }
 
-    fn warn_of_undefined_normals(&mut self) -> Result<()> {
+    fn warn_of_faults(&mut self) -> Result<()> {
         let ViewerState { input, shaders, panes, .. } = &self.state;
-        let (gpu, source) = (&self.presenter.gpu, &input.source);
         for Pane { settings, camera, .. } in &panes.sides {
-            Renderer::undefined_warning(gpu, shaders, source, settings, camera, panes.size)?
-                .inspect(|warning| self.ui.notices.warn(warning));
+            let warnings =
+                Renderer::warnings(shaders, &input.source, settings, camera, panes.size)?;
+            warnings.iter().for_each(|warning| self.ui.notices.warn(warning));
         }
         Ok(())
     }
@@ -280,8 +281,9 @@ impl<'a> App<'a> {
         if panes.resolved.compare.is_some() {
             self.meter.measure_now(&self.state)?;
         }
-        let labels = labels::captions(panes, &self.presenter.timings, &self.meter.reading);
-        let name = screenshot::save(&self.presenter.renderers, panes, &labels)?;
+        let captions = labels::captions(panes, &self.presenter.timings, &self.meter.reading);
+        let pictures = self.presenter.renderers.iter().map(Renderer::download_picture);
+        let name = screenshot::save(&panes.compose(pictures.collect::<Result<_>>()?, &captions))?;
         self.ui.notices.report(&format!("saved {}", name.display()));
         Ok(())
     }

@@ -12,9 +12,9 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
 use super::app::{App, Args};
-use super::state::{InputFile, Panes};
 use crate::console::Progress;
 use crate::gpu::ValidationLog;
+use crate::renderer::{Destination, InputFile, Panes};
 use crate::settings::DEFAULT_SIZE;
 
 /// Window systems fail on far larger windows before the GPU can be asked for its own limit.
@@ -38,10 +38,10 @@ pub fn run(args: &Args, log: &Arc<ValidationLog>) -> Result<()> {
     let settings = &args.options.settings;
     let name = args.scene.clone().unwrap_or(settings.default_scene());
     let progress = Progress::new("loading");
-    let file = InputFile::read(name, &args.options, &|share| progress.set(share))?;
+    let file = args.options.read(&name, &|share| progress.set(share))?;
     drop(progress);
     // A wrong call is refused before a window flashes up, and where there is no display too.
-    Panes::new(&file, settings, settings.size.unwrap_or(DEFAULT_SIZE))?;
+    Panes::new(&file, settings, settings.size.unwrap_or(DEFAULT_SIZE), Destination::Window, None)?;
 
     // winit's message begins with a line of its own source, which is of no use to the user.
     let cause = |text: String| anyhow!("{}", text.split_once(": ").map_or(&*text, |it| it.1));

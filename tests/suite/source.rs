@@ -23,13 +23,14 @@ pub fn after<'a>(text: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a str
 
 #[test]
 fn every_block_of_every_shader_has_a_layout_test() {
-    let sources: Vec<String> = files("src").map(|(_, text)| text).collect();
-    let tests: Vec<&str> =
-        sources.iter().filter_map(|it| it.split("test_layout!").nth(1)).collect();
+    let sources = Vec::from_iter(files("src").map(|(_, text)| text));
+    let declared: Vec<&str> = (sources.iter())
+        .flat_map(|text| text.split("\nshader_block! {").skip(1))
+        .flat_map(|rest| after(rest.split("\n}").next().unwrap(), "struct "))
+        .collect();
     for (path, text) in files("shaders/glsl") {
         for block in after(&text, ") uniform ").filter(|it| it.starts_with(char::is_uppercase)) {
-            let is_tested = tests.iter().any(|test| test.contains(&format!("{block} {{")));
-            assert!(is_tested, "{block} in {path:?} has no test_layout!");
+            assert!(declared.contains(&block), "{block} in {path:?} has no shader_block!");
         }
     }
 }

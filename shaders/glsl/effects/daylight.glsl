@@ -17,7 +17,6 @@ layout(set = 1, binding = 2) uniform DaylightUniforms {
     vec3 horizon_color;
     float shadow_texel_uv;
     float pixel_metres_at_1; // a pixel's width at eye depth 1
-    bool has_quad_normals;
 };
 // The scene's depth once more, as the sun sees it.
 layout(set = 1, binding = 3) uniform sampler2DShadow shadow_map;
@@ -80,16 +79,11 @@ vec3 ambient(vec3 normal) {
     return ambient_from_normal * vec4(normal, 1.0);
 }
 
-// `sun_share` is 1 for the sun at its full strength.
-vec3 daylight(vec3 position, vec3 normal, float sun_share) {
-    float facing = dot(normal, to_sun) * sun_share;
+vec3 daylight(vec3 position, vec3 normal) {
+    float facing = dot(normal, to_sun);
     vec3 light = ambient(normal);
     if (facing > 0.0) light += sun_color * (facing * soft_sunlight(just_off(position, normal)));
     return light;
-}
-
-vec3 daylight(vec3 position, vec3 normal) {
-    return daylight(position, normal, 1.0);
 }
 
 // Level ground is paved in two shades.

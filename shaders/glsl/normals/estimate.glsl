@@ -1,5 +1,5 @@
 // Runs one estimator's plain version on one pixel. WINDOWS is the first pass of wide.
-// variants: $ESTIMATORS ESTIMATOR=textbook WINDOWS COPY
+// variants: $ESTIMATORS WINDOWS COPY
 
 #include "taps.glsl"
 
@@ -15,10 +15,7 @@ vec4 estimate(ivec2 pixel) {
 }
 #else
 
-#ifdef USER
-#include "user.glsl"
-#endif
-#include <estimator>
+#include <plug_in>
 
 #if defined(HAS_WINDOWS) && !defined(USER)
 layout(set = 1, binding = 0) uniform sampler2D window_image;
@@ -31,8 +28,14 @@ vec4 window_at(ivec2 texel) {
 // rgb is n * 0.5 + 0.5, and a is the confidence.
 vec4 estimate(ivec2 pixel) {
     float depth = depth_at(pixel);
+#if defined(USER) && defined(IS_FRAGMENT_SHADER)
+    // A user's file may take derivatives, which need the whole quad to be running, the sky too.
+    vec3 normal = estimate_normal(pixel);
+    if (is_sky(depth)) return ENCODED_SKY;
+#else
     if (is_sky(depth)) return ENCODED_SKY;
     vec3 normal = estimate_normal(pixel);
+#endif
 #ifdef USER
     // A compiler may assume that there is no NaN, so the exponent's bits are tested.
     bvec4 is_finite = notEqual(floatBitsToUint(vec4(normal, confidence)) & 0x7f800000u, uvec4(0x7f800000u));

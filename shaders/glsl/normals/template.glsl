@@ -8,6 +8,9 @@
 // not sky, and returns the world normal, facing the camera, at any length. If the result is zero,
 // NaN or infinite, the pixel faces the camera and gets confidence 0.
 //
+// With --path fragment it may take derivatives, before any branch. So that the whole quad is running
+// then, that path calls it for the sky too, and drops the result.
+//
 // Pixels are counted from the top left. You may call:
 //
 //   float depth_at(ivec2 pixel)                    stored depth; off the image is sky

@@ -1,5 +1,5 @@
-// textbook: extrapolate in the form that Filament and three.js ship, and the baseline of that name
-// in `bench`. Nine taps choose a neighbour on each axis; then come three positions and a cross product.
+// textbook: extrapolate in the form that Filament and three.js ship, which is our baseline.
+// Nine taps choose a neighbour on each axis; then come three positions and a cross product.
 
 vec3 tangent(ivec2 pixel, ivec2 axis, vec3 position) {
     float c = depth_at(pixel), l = depth_at(pixel - axis), r = depth_at(pixel + axis);

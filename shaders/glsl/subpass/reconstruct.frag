@@ -1,5 +1,6 @@
 #version 450
 // Subpass 1. The sky has no normal, so it comes out grey.
+// variants: - normals/subgroup.glsl
 
 #include "surface.glsl"
 

@@ -14,8 +14,8 @@ float load_depth() { return subpassLoad(depth_attachment).r; }
 #endif
 
 // Derivatives reach the partners in the 2x2 quad. The estimators subgroup and multisample see more.
-#ifdef ESTIMATOR
-#include <estimator>
+#ifdef HAS_PLUG_IN
+#include <plug_in>
 #else
 vec2 estimate_slope(float depth) { return vec2(dFdxFine(depth), dFdyFine(depth)); }
 #endif

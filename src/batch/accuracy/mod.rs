@@ -21,7 +21,7 @@ use crate::analysis::Reference;
 use crate::console::{self, Progress};
 use crate::gpu::{DeviceOptions, Gpu, Shaders, ValidationLog};
 use crate::output::Output;
-use crate::renderer::{DepthSource, Renderer};
+use crate::renderer::{Input, InputFile, Renderer};
 use crate::settings::{CameraOptions, DEFAULT_SIZE, FRAMING_DISTANCE, Normals};
 use crate::settings::{Settings, Technique, values};
 
@@ -62,9 +62,14 @@ pub fn run(args: &Args, typed: &ArgMatches, log: &Arc<ValidationLog>) -> Result<
     let inputs: Vec<&Path> = scenes.iter().map(PathBuf::as_path).collect();
     let plot = args.plot.as_ref().map(|path| Output::new(path, &["svg"], &inputs)).transpose()?;
     let estimators = Estimators::new(typed);
+    let has_two_kernels = |normals: &Normals| {
+        let technique = Technique { normals: Some(normals.clone()), ..args.technique.clone() };
+        technique.path(true).is_ok_and(|path| normals.has_tuned_kernel(path))
+    };
     unused::warn(typed, |flag| match Sweep::from_str(flag, false) {
         Ok(sweep) => args.sweep.contains(&sweep).then(|| "--sweep tries each of its values".into()),
-        Err(_) => unused::in_report(flag, &args.technique, &estimators.all, None),
+        Err(_) => (flag == "kernel" && !estimators.all.iter().any(has_two_kernels))
+            .then(|| unused::ONE_KERNEL.into()),
     });
     let report = measure(args, &scenes, &estimators, log)?;
     log.check()?;
@@ -92,16 +97,16 @@ fn measure(
     let mut rows: Vec<Row> = vec![];
     let progress = Progress::new("measuring");
     for (scene_index, name) in scenes.iter().enumerate() {
-        let scene = super::open_scene(name)?;
-        let source = DepthSource::from_scene(&gpu, &scene)?;
-        let camera = args.camera.placed(&scene, size, Some(FRAMING_DISTANCE))?;
+        let Input { file, source } =
+            InputFile::open(name.clone(), None, &Settings::default())?.upload(&gpu)?;
+        let scene = file.scene().expect("it was opened as one");
+        let camera = args.camera.placed(scene, size, Some(FRAMING_DISTANCE))?;
         let settings = Settings { technique: args.technique.clone(), camera, ..Default::default() };
         let cases = sweep::cases(&args.sweep, settings, scene.bounds, &gpu.adapter)?;
         for (case_index, case) in cases.iter().enumerate() {
             let camera = case.camera.camera(scene.bounds, size)?;
-            let draw = |settings: &Settings| {
-                Renderer::measure(&gpu, &shaders, &source, settings, &camera, size)
-            };
+            let draw =
+                |settings: &Settings| Renderer::measure(&shaders, &source, settings, &camera, size);
             // Four samples are judged at the first, which is not where a single sample lies.
             let mut references: HashMap<u32, Reference> = HashMap::new();
             for (done, normals) in estimators.all.iter().enumerate() {
@@ -117,7 +122,7 @@ fn measure(
                 if let Entry::Vacant(entry) = references.entry(samples) {
                     entry.insert(Reference::new(draw(&settings.for_measuring(Normals::Truth))?));
                 }
-                if let Some(warning) = surfaces.undefined_warning(normals) {
+                for warning in Renderer::warnings(&shaders, &source, &settings, &camera, size)? {
                     console::note(&format!("{}: {warning}", name.display()));
                 }
                 rows.push(Row {

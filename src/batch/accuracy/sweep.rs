@@ -15,10 +15,8 @@ const DISTANCE_FACTORS: [f64; 7] = [1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0];
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Sweep {
     /// d32, d24 and d16
-    #[value(alias = "format")]
     DepthFormat,
     /// Reversed and standard
-    #[value(alias = "direction")]
     Depth,
     /// From 1 to 1000 times as far, with the near plane kept and the lens zoomed to match
     Distance,

@@ -2,6 +2,7 @@
 
 mod cases;
 mod context;
+mod g_buffer;
 mod report;
 mod rounds;
 
@@ -19,7 +20,7 @@ use crate::console;
 use crate::error::require;
 use crate::gpu::{DeviceOptions, Gpu, Shaders, Validation, ValidationLog};
 use crate::output::Output;
-use crate::renderer::DepthSource;
+use crate::renderer::InputFile;
 use crate::settings::{CameraOptions, DEFAULT_SIZE, Estimator, Normals, Settings, Technique};
 use crate::settings::{DepthPath, values};
 
@@ -70,18 +71,22 @@ pub fn run(args: &Args, typed: &ArgMatches, log: &Arc<ValidationLog>) -> Result<
         "smooth" if technique.path == Some(DepthPath::Fragment) => {
             Some("bench times smoothing on the compute path".into())
         }
-        _ => unused::in_report(flag, technique, &[Normals::Copy], Some(DepthPath::Compute)),
+        "kernel" if technique.path.is_some_and(|it| it != DepthPath::Compute) => {
+            Some(unused::ONE_KERNEL.into())
+        }
+        _ => None,
     });
     let name = args.scene.clone().unwrap_or(Settings::default().default_scene());
     let plot = args.plot.as_ref().map(|path| Output::new(path, &["svg"], &[&name])).transpose()?;
-    let scene = super::open_scene(&name)?;
+    let file = InputFile::open(name.clone(), None, &Settings::default())?;
+    let scene = file.scene().expect("it was opened as one");
+    let triangles = scene.meshes.iter().map(|it| it.indices.len() / 3 * it.instances.len()).sum();
     let size = args.size.unwrap_or(DEFAULT_SIZE);
-    let camera = args.camera.resolve(&scene, size)?;
+    let camera = args.camera.resolve(scene, size)?;
     technique.path(true)?;
     // Each case has its own estimator, and the samples that this needs.
     let samples = technique.samples.filter(|&samples| samples == 1);
     let shared = Technique { normals: None, samples, ..technique.clone() };
-    let settings = Settings { technique: shared, ..Default::default() };
 
     let report = {
         // The layer slows the driver, so here it runs only when it is required.
@@ -89,13 +94,11 @@ pub fn run(args: &Args, typed: &ArgMatches, log: &Arc<ValidationLog>) -> Result<
         let validation = Some(if is_validated { Validation::On } else { Validation::Off });
         let gpu = Gpu::headless(&DeviceOptions { validation, ..args.device.clone() }, log)?;
         let shaders = Shaders::new(args.device.shaders.as_deref());
-        let source = DepthSource::from_scene(&gpu, &scene)?;
-        let context = BenchContext::new(gpu, shaders, source, settings, &camera, size)?;
+        let context = BenchContext::new(shaders, file.upload(&gpu)?.source, shared, &camera, size)?;
         let cases = cases::list(&context, &estimators)?;
-        let mut report = Report::new(&context.gpu.adapter, &name, &scene, size);
+        let mut report = Report::new(&gpu.adapter, &name, triangles, size);
         for measurement in rounds::run(&context, &cases, args.frames)? {
-            let image_bytes = context.image_bytes(&measurement.case.passes);
-            report.add(&measurement, image_bytes, technique.depth_format);
+            report.add(&measurement, context.image_bytes(measurement.case));
         }
         report
     };

@@ -5,15 +5,17 @@ use std::path::Path;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::cases::SMOOTH;
+use super::context::{BenchCase, Subject};
 use super::rounds::Measurement;
 use crate::analysis::Sorted;
 use crate::analysis::plot::{self, Bar};
 use crate::analysis::table::{as_text, number, table};
 use crate::gpu::{Adapter, PassTime};
-use crate::renderer::reconstruction_us;
-use crate::scene::Scene;
+use crate::renderer::timings::reconstruction_us;
 use crate::settings::DepthFormat;
+
+/// A median says little where the slow tenth of the rounds takes this many times as long as the fast.
+const UNSTEADY_SPREAD: f64 = 1.5;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -41,6 +43,7 @@ struct Timing {
     median_us: Option<f64>,
     p10_us: Option<f64>,
     p90_us: Option<f64>,
+    is_unsteady: bool,
 }
 
 /// The reconstruction alone.
@@ -67,7 +70,7 @@ struct Frame {
 }
 
 impl Report {
-    pub fn new(adapter: &Adapter, name: &Path, scene: &Scene, size: [u32; 2]) -> Self {
+    pub fn new(adapter: &Adapter, name: &Path, triangles: usize, size: [u32; 2]) -> Self {
         Self {
             device: adapter.name.clone(),
             driver: adapter.driver.clone(),
@@ -75,11 +78,7 @@ impl Report {
             timing_caveat: adapter.timing_caveat(),
             size,
             scene: name.display().to_string(),
-            triangles: scene
-                .meshes
-                .iter()
-                .map(|it| it.indices.len() / 3 * it.instances.len())
-                .sum(),
+            triangles,
             rounds: 0,
             rows: vec![],
             plain_rows: vec![],
@@ -87,12 +86,8 @@ impl Report {
         }
     }
 
-    pub fn add(
-        &mut self,
-        measurement: &Measurement,
-        attachment_bytes: u64,
-        depth_format: DepthFormat,
-    ) {
+    pub fn add(&mut self, measurement: &Measurement, attachment_bytes: u64) {
+        let BenchCase { subject, config, .. } = measurement.case;
         self.rounds = measurement.rounds.len();
         let pixels = f64::from(self.size[0]) * f64::from(self.size[1]);
         let sorted = |pick: fn(&[PassTime]) -> Option<f64>| -> Sorted {
@@ -100,15 +95,16 @@ impl Report {
         };
         let times = if measurement.is_whole_frame {
             sorted(|it| it[0].us)
-        } else if measurement.case.name == SMOOTH {
-            sorted(|it| it.iter().find(|pass| pass.name == SMOOTH)?.us)
+        } else if matches!(subject, Subject::Smoothing(_)) {
+            sorted(|it| it.iter().find(|pass| pass.name == "smooth")?.us)
         } else {
             sorted(reconstruction_us)
         };
         let [p10_us, median_us, p90_us] = [10, 50, 90].map(|percent| times.percentile(percent));
-        let (name, path) = (measurement.case.name.clone(), measurement.case.path.to_string());
-        let (kernel, samples) = (measurement.case.kernel.to_string(), measurement.case.samples);
-        let timing = Timing { name, path, kernel, samples, median_us, p10_us, p90_us };
+        let is_unsteady = p90_us > p10_us.map(|us| UNSTEADY_SPREAD * us);
+        let (name, path, samples) = (subject.name(), config.path.to_string(), config.samples);
+        let kernel = config.kernel.to_string();
+        let timing = Timing { name, path, kernel, samples, median_us, p10_us, p90_us, is_unsteady };
         if measurement.is_whole_frame {
             let scene_us = sorted(|it| it.iter().find(|pass| pass.name.starts_with("depth"))?.us)
                 .percentile(50);
@@ -116,12 +112,12 @@ impl Report {
             self.frames.push(Frame { timing, scene_us, attachment_bytes, bytes_per_pixel });
         } else {
             let mpixels_per_s = median_us.map(|us| pixels / us);
-            let depth_bytes = if depth_format == DepthFormat::D16 { 2 } else { 4 };
+            let depth_bytes = if config.depth_format == DepthFormat::D16 { 2 } else { 4 };
             let bytes = f64::from(samples * depth_bytes + 4);
             // Each path's copy comes first.
             let copy = self.rows.iter().map(|it| &it.timing).find(|it| it.path == timing.path);
             let copy_us = copy.unwrap_or(&timing).median_us;
-            let is_plain = measurement.case.is_beside_tuned;
+            let is_plain = measurement.is_beside_tuned;
             let rows = if is_plain { &mut self.plain_rows } else { &mut self.rows };
             rows.push(Row {
                 timing,
@@ -155,13 +151,20 @@ impl Report {
         let advice = if self.is_tiled { advice } else { "" };
         let caveat =
             self.timing_caveat.map_or(String::new(), |it| format!("\n\nNote: {it}.{advice}"));
+        let mut timings = (self.rows_with_plain().map(|it| &it.timing))
+            .chain(self.frames.iter().map(|it| &it.timing));
+        let spread = timings.any(|it| it.is_unsteady).then(|| {
+            format!("\n\nA median marked ? is worthless: its p90 is over {UNSTEADY_SPREAD} times its p10. Close other \
+             programs, or try a larger --size.")
+        });
         format!(
             "{}{caveat}\n\nThe reconstruction alone. Compare fragment with fragment, and compute with compute.\n\
              A file of your own runs in the plain kernel, so compare it with the plain rows.\n\n{}\n\n\
-             Whole frames, each of which ends in a picture of the normals.\n\n{}",
+             Whole frames, each of which ends in a picture of the normals.\n\n{}{}",
             self.title(),
             table(&header(["x copy", "Mpixel/s", "GB/s"]), 3, rows),
             table(&header(["scene us", "images MiB", "bytes a pixel"]), 3, frames),
+            spread.unwrap_or_default(),
         )
     }
 
@@ -204,12 +207,10 @@ impl Report {
 impl Timing {
     fn cells(&self, more: [String; 3]) -> Vec<String> {
         let time = |us: Option<f64>| us.map_or("unavailable".to_owned(), |us| format!("{us:.1}"));
-        let times = [self.median_us, self.p10_us, self.p90_us].map(time);
-        [
-            &[self.name.clone(), self.path.clone(), self.kernel.clone(), self.samples.to_string()],
-            &times[..],
-            &more[..],
-        ]
-        .concat()
+        let mut times = [self.median_us, self.p10_us, self.p90_us].map(time);
+        times[0].insert_str(0, if self.is_unsteady { "? " } else { "" });
+        let names =
+            [&self.name, &self.path, &self.kernel, &self.samples.to_string()].map(String::clone);
+        names.into_iter().chain(times).chain(more).collect()
     }
 }

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::cases::{BenchCase, SMOOTH};
-use super::context::BenchContext;
+use super::cases::TEXTBOOK;
+use super::context::{BenchCase, BenchContext, Subject};
 use crate::console::Progress;
 use crate::gpu::{Commands, PassTime};
-use crate::settings::{DepthPath, Normals};
+use crate::settings::DepthPath;
 
 const WARM_UP: Duration = Duration::from_millis(500);
 const DEFAULT_ROUNDS: u32 = 200;
@@ -22,6 +22,8 @@ const FEWEST_ROUNDS: u32 = 5;
 pub struct Measurement<'a> {
     pub case: &'a BenchCase,
     pub is_whole_frame: bool,
+    /// It is the plain kernel of an estimator whose tuned one is timed too.
+    pub is_beside_tuned: bool,
     /// For each round: the time of it all, and then of each pass within.
     pub rounds: Vec<Vec<PassTime>>,
 }
@@ -31,18 +33,25 @@ pub fn run<'a>(
     cases: &'a [BenchCase],
     rounds: Option<u32>,
 ) -> Result<Vec<Measurement<'a>>> {
-    let alone = cases.iter().filter(|it| it.normals.is_some()).map(|it| (it, false));
-    let is_only_timed_alone = |it: &BenchCase| {
-        matches!(it.normals, Some(Normals::Copy | Normals::Textbook)) || it.name == SMOOTH
-    };
-    let frames = cases.iter().filter(|it| {
-        !is_only_timed_alone(it) && !it.is_beside_tuned && it.path != DepthPath::Fragment
-    });
-    let mut measurements: Vec<Measurement> = (alone.chain(frames.map(|it| (it, true))))
-        .map(|(case, is_whole_frame)| Measurement { case, is_whole_frame, rounds: vec![] })
-        .collect();
+    let mut measurements: Vec<Measurement> = vec![];
+    for (index, case) in cases.iter().enumerate() {
+        let (subject, path) = (&case.subject, case.config.path);
+        let is_beside_tuned = cases[..index]
+            .last()
+            .is_some_and(|it| it.subject == *subject && it.config.path == path);
+        let has_frame = match subject {
+            Subject::Estimator(it) => {
+                *it != TEXTBOOK && !is_beside_tuned && path != DepthPath::Fragment
+            }
+            _ => *subject == Subject::GBuffer,
+        };
+        let measurement =
+            |is_whole_frame| Measurement { case, is_whole_frame, is_beside_tuned, rounds: vec![] };
+        measurements.extend((*subject != Subject::GBuffer).then(|| measurement(false)));
+        measurements.extend(has_frame.then(|| measurement(true)));
+    }
 
-    let mut commands = Commands::new(&context.gpu, "bench")?;
+    let mut commands = Commands::new(context.source.gpu(), "bench")?;
     let mut run_round = |round: u32, measurements: &mut [Measurement]| -> Result<()> {
         let mut order: Vec<usize> = (0..measurements.len()).collect();
         order.sort_by_key(|&index| {
@@ -51,7 +60,7 @@ pub fn run<'a>(
         let times = commands.run(|commands| {
             for measurement in order.iter().map(|&index| &measurements[index]) {
                 commands.timed("case", || {
-                    context.record(commands, &measurement.case.passes, measurement.is_whole_frame)
+                    context.record(commands, measurement.case, measurement.is_whole_frame)
                 });
             }
         })?;

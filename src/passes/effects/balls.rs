@@ -1,7 +1,8 @@
 //! The balls that `effects/balls.vert` draws.
 
-use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec4};
+
+use crate::gpu::shader_block;
 
 /// With the number of vertices that so many balls take.
 pub fn vertex_shader(balls: usize) -> (&'static str, u32) {
@@ -25,17 +26,10 @@ impl Ball {
     }
 }
 
-/// For `effects/balls.vert`.
-#[repr(C)]
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-pub struct Balls {
-    pub balls: [Vec4; 4],
-    pub tints: [Vec4; 4],
-}
-
-#[cfg(test)]
-mod tests {
-    crate::gpu::reflection::test_layout! {
-        Balls { balls, tints }
+shader_block! {
+    /// For `effects/balls.vert`.
+    pub struct Balls {
+        pub balls: [Vec4; 4],
+        pub tints: [Vec4; 4],
     }
 }

@@ -2,14 +2,13 @@
 
 use anyhow::Result;
 use ash::vk;
-use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DVec3, Vec3, dvec3, vec3};
 
 use crate::camera::Camera;
-use crate::gpu::{Binding, Buffer, Commands, Image, Owned, sampler};
+use crate::gpu::{Binding, Buffer, Commands, Image, Sampler, shader_block};
 use crate::passes::view::{Frame, ViewContext, ViewDesc, ViewDraw};
 use crate::scene::{Bounds, EffectAnchor};
-use crate::settings::{CameraOptions, Estimator, Normals};
+use crate::settings::CameraOptions;
 
 /// Shadows are cast this far from the anchor's centre, or as far as the scene goes.
 const SHADOW_REACH_METRES: f64 = 30.0;
@@ -70,62 +69,50 @@ impl Sun {
 pub struct Daylight {
     pub(super) sun: Sun,
     sun_camera: Camera,
-    /// Whether the estimator is `quad`, whose speckles the terrain hides.
-    has_quad_normals: bool,
     shadow_map: Image,
-    sampler: Owned<vk::Sampler>,
     uniforms: Buffer,
 }
 
-/// For `effects/daylight.glsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct DaylightUniforms {
-    pub shadow_from_anchor: [[f32; 4]; 3],
-    pub ambient_from_normal: [[f32; 4]; 4],
-    pub eye_from_anchor: Vec3,
-    pub metres_per_unit: f32,
-    pub to_sun: Vec3,
-    pub shadow_texel_metres: f32,
-    pub sun_color: Vec3,
-    pub haze_per_metre: f32,
-    pub zenith_color: Vec3,
-    pub clear_metres: f32,
-    pub horizon_color: Vec3,
-    pub shadow_texel_uv: f32,
-    pub pixel_metres_at_1: f32,
-    pub has_quad_normals: u32,
+shader_block! {
+    /// For `effects/daylight.glsl`.
+    pub struct DaylightUniforms {
+        pub shadow_from_anchor: [[f32; 4]; 3],
+        pub ambient_from_normal: [[f32; 4]; 4],
+        pub eye_from_anchor: Vec3,
+        pub metres_per_unit: f32,
+        pub to_sun: Vec3,
+        pub shadow_texel_metres: f32,
+        pub sun_color: Vec3,
+        pub haze_per_metre: f32,
+        pub zenith_color: Vec3,
+        pub clear_metres: f32,
+        pub horizon_color: Vec3,
+        pub shadow_texel_uv: f32,
+        pub pixel_metres_at_1: f32,
+    }
 }
 
 impl Daylight {
     /// `shadow_map` holds the scene's depth as `sun_camera` sees it.
-    pub fn new(sun: Sun, sun_camera: Camera, shadow_map: Image, normals: &Normals) -> Result<Self> {
+    pub fn new(sun: Sun, sun_camera: Camera, shadow_map: Image) -> Result<Self> {
         let gpu = &shadow_map.handle.gpu;
-        // Depth is reversed, so the border is sky: off the map there is no shadow.
-        let info = vk::SamplerCreateInfo::default()
-            .mag_filter(vk::Filter::LINEAR)
-            .min_filter(vk::Filter::LINEAR)
-            .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_BORDER)
-            .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_BORDER)
-            .compare_enable(true)
-            .compare_op(vk::CompareOp::GREATER_OR_EQUAL);
-        let sampler = sampler(gpu, "shadow map", info)?;
         let uniforms = Buffer::uniform(gpu, "daylight", size_of::<DaylightUniforms>())?;
-        let has_quad_normals = *normals == Normals::BuiltIn(Estimator::Quad);
-        Ok(Self { sun, sun_camera, has_quad_normals, shadow_map, sampler, uniforms })
+        Ok(Self { sun, sun_camera, shadow_map, uniforms })
     }
 
     /// A draw whose shader includes `daylight.glsl`. Its own images start at binding 4.
     pub(super) fn draw(&self, context: &ViewContext, desc: ViewDesc) -> Result<ViewDraw> {
-        let shadow_map = Binding::Sampled(*self.shadow_map.view, *self.sampler);
+        // Depth is reversed, so the border is sky: off the map there is no shadow.
+        let filtered = Sampler::linear(vk::SamplerAddressMode::CLAMP_TO_BORDER);
+        let sampler = Sampler { compare: Some(vk::CompareOp::GREATER_OR_EQUAL), ..filtered };
+        let shadow_map = Binding::Sampled(*self.shadow_map.view, sampler);
         let images = [&[Binding::Uniforms(&self.uniforms), shadow_map], desc.images].concat();
         ViewDraw::new(context, ViewDesc { images: &images, ..desc })
     }
 
     /// The plain scene, for an effect to be drawn over.
     pub(super) fn terrain(&self, context: &ViewContext) -> Result<ViewDraw> {
-        let fragment = "effects/terrain.frag";
-        self.draw(context, ViewDesc { name: "terrain", fragment, ..Default::default() })
+        self.draw(context, ViewDesc::new("terrain", "effects/terrain.frag"))
     }
 
     pub(super) fn update(&self, commands: &Commands, frame: &Frame, anchor: EffectAnchor) {
@@ -151,19 +138,7 @@ impl Daylight {
             horizon_color: sun.horizon,
             shadow_texel_uv: shadow_texel_uv as f32,
             pixel_metres_at_1: (pixel_width / anchor.metre) as f32,
-            has_quad_normals: self.has_quad_normals.into(),
         };
         self.uniforms.update(commands, &uniforms);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    crate::gpu::reflection::test_layout! {
-        DaylightUniforms {
-            shadow_from_anchor, ambient_from_normal, eye_from_anchor, metres_per_unit, to_sun,
-            shadow_texel_metres, sun_color, haze_per_metre, zenith_color, clear_metres,
-            horizon_color, shadow_texel_uv, pixel_metres_at_1, has_quad_normals,
-        }
     }
 }

@@ -2,69 +2,66 @@
 
 use std::io::BufReader;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use ash::vk;
 use glam::{IVec2, Vec2, Vec3, Vec4, ivec2, vec2, vec3};
 use image::{DynamicImage, ImageDecoder, ImageReader, Rgba, RgbaImage};
 
+use crate::gpu::{Gpu, Image, ImageDesc};
 use crate::input;
 use crate::output::caption;
 
 const MAX_SIDE: u32 = 8192;
 const CARD_SIDE: u32 = 1024;
 
-/// sRGB, with premultiplied alpha so that filtering leaves no fringes.
-pub struct Decal {
-    pub size: [u32; 2],
-    pub mip_levels: u32,
-    /// All the levels, the largest first.
-    pub texels: Vec<[u8; 4]>,
+/// Without a file, it is the test card.
+pub fn upload(gpu: &Arc<Gpu>, path: Option<&Path>) -> Result<Image> {
+    let picture = match path {
+        Some(path) => read(path).with_context(|| {
+            format!("cannot read the texture {} (give a PNG, JPEG or WebP file)", path.display())
+        })?,
+        None => test_card(),
+    };
+    let (size, usage) = (picture.dimensions().into(), vk::ImageUsageFlags::SAMPLED);
+    let desc = ImageDesc::new("texture", vk::Format::R8G8B8A8_SRGB, size, usage);
+    let mip_levels = size[0].max(size[1]).ilog2() + 1;
+    Image::upload(gpu, ImageDesc { mip_levels, ..desc }, &mip_chain(&picture, mip_levels))
 }
 
-impl Decal {
-    /// Without a file, it is the test card.
-    pub fn open(path: Option<&Path>) -> Result<Self> {
-        let Some(path) = path else { return Ok(Self::from_picture(&test_card())) };
-        let picture = read(path).with_context(|| {
-            format!("cannot read the texture {} (give a PNG, JPEG or WebP file)", path.display())
-        })?;
-        Ok(Self::from_picture(&picture))
-    }
+/// The largest level first. It is sRGB, with premultiplied alpha so that filtering leaves no fringes.
+fn mip_chain(picture: &RgbaImage, mip_levels: u32) -> Vec<[u8; 4]> {
+    let linear: [f32; 256] = std::array::from_fn(|byte| linear_from_srgb(byte as f32 / 255.0));
+    let decode = |[r, g, b, a]: [u8; 4]| {
+        Vec3::from([r, g, b].map(|byte| linear[usize::from(byte)])).extend(f32::from(a) / 255.0)
+    };
+    let encode = |color: Vec4| {
+        let bytes = color.truncate().map(srgb_from_linear).extend(color.w) * 255.0;
+        bytes.round().as_u8vec4().to_array()
+    };
+    let premultiplied = |&Rgba(texel): &Rgba<u8>| match texel[3] {
+        u8::MAX => texel,
+        alpha => encode(decode(texel).with_w(1.0) * (f32::from(alpha) / 255.0)),
+    };
+    let mut texels: Vec<[u8; 4]> = picture.pixels().map(premultiplied).collect();
 
-    fn from_picture(picture: &RgbaImage) -> Self {
-        let linear: [f32; 256] = std::array::from_fn(|byte| linear_from_srgb(byte as f32 / 255.0));
-        let decode = |[r, g, b, a]: [u8; 4]| {
-            Vec3::from([r, g, b].map(|byte| linear[usize::from(byte)])).extend(f32::from(a) / 255.0)
-        };
-        let encode = |color: Vec4| {
-            let bytes = color.truncate().map(srgb_from_linear).extend(color.w) * 255.0;
-            bytes.round().as_u8vec4().to_array()
-        };
-        let premultiplied = |&Rgba(texel): &Rgba<u8>| match texel[3] {
-            u8::MAX => texel,
-            alpha => encode(decode(texel).with_w(1.0) * (f32::from(alpha) / 255.0)),
-        };
-        let mut texels: Vec<[u8; 4]> = picture.pixels().map(premultiplied).collect();
-
-        let size = [picture.width(), picture.height()];
-        let mip_levels = size[0].max(size[1]).ilog2() + 1;
-        let [mut width, mut height] = size.map(|side| side as usize);
-        for _ in 1..mip_levels {
-            let first = texels.len() - width * height;
-            let (columns, rows) = ((width / 2).max(1), (height / 2).max(1));
-            for (x, y) in (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y))) {
-                // Where a side is odd, one box along it is three texels wide.
-                let xs = x * width / columns..(x + 1) * width / columns;
-                let ys = y * height / rows..(y + 1) * height / rows;
-                let count = (xs.len() * ys.len()) as f32;
-                let boxed = ys.flat_map(|y| &texels[first + y * width..][xs.clone()]);
-                let sum: Vec4 = boxed.map(|&texel| decode(texel)).sum();
-                texels.push(encode(sum / count));
-            }
-            (width, height) = (columns, rows);
+    let (mut width, mut height) = (picture.width() as usize, picture.height() as usize);
+    for _ in 1..mip_levels {
+        let first = texels.len() - width * height;
+        let (columns, rows) = ((width / 2).max(1), (height / 2).max(1));
+        for (x, y) in (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y))) {
+            // Where a side is odd, one box along it is three texels wide.
+            let xs = x * width / columns..(x + 1) * width / columns;
+            let ys = y * height / rows..(y + 1) * height / rows;
+            let count = (xs.len() * ys.len()) as f32;
+            let boxed = ys.flat_map(|y| &texels[first + y * width..][xs.clone()]);
+            let sum: Vec4 = boxed.map(|&texel| decode(texel)).sum();
+            texels.push(encode(sum / count));
         }
-        Self { size, mip_levels, texels }
+        (width, height) = (columns, rows);
     }
+    texels
 }
 
 fn read(path: &Path) -> Result<RgbaImage> {

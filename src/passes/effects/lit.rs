@@ -3,10 +3,10 @@
 use std::f64::consts::TAU;
 
 use anyhow::Result;
-use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Vec3, Vec4, dvec3, vec3};
 
 use super::Daylight;
+use crate::gpu::shader_block;
 use crate::passes::view::{ViewContext, ViewDesc, ViewPass};
 
 /// Each lamp's colour, the radius and the height of its orbit, its starting angle in turns, and its
@@ -18,12 +18,12 @@ const LAMPS: [(Vec3, [f64; 4]); 4] = [
     (vec3(1.2, 3.0, 11.0), [10.8, 2.2, 0.55, -0.015]),
 ];
 
-/// For `effects/lit.frag`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Lamps {
-    pub lamp_positions: [Vec4; LAMPS.len()],
-    pub lamp_colors: [Vec4; LAMPS.len()],
+shader_block! {
+    /// For `effects/lit.frag`.
+    pub struct Lamps {
+        pub lamp_positions: [Vec4; LAMPS.len()],
+        pub lamp_colors: [Vec4; LAMPS.len()],
+    }
 }
 
 pub fn lit(context: &ViewContext, daylight: Daylight) -> Result<ViewPass> {
@@ -41,11 +41,4 @@ fn lamps(time: f64) -> Lamps {
         dvec3(around.x, height, around.y).as_vec3().extend(1.0)
     });
     Lamps { lamp_positions, lamp_colors: LAMPS.map(|(color, _)| color.extend(0.0)) }
-}
-
-#[cfg(test)]
-mod tests {
-    crate::gpu::reflection::test_layout! {
-        Lamps { lamp_positions, lamp_colors }
-    }
 }

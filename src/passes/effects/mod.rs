@@ -1,5 +1,5 @@
 //! What the reconstruction is for. Each effect is a small pass, which shares only `daylight`,
-//! `balls`, `overhead` and `texture` with the others.
+//! `balls`, `overhead` and `decal` with the others.
 
 mod balls;
 mod daylight;
@@ -10,7 +10,6 @@ mod overhead;
 mod projector;
 mod ripples;
 mod simulation;
-mod texture;
 mod water;
 mod waves;
 mod xray;
@@ -18,7 +17,7 @@ mod xray;
 use anyhow::Result;
 
 pub use daylight::{Daylight, Sun};
-pub use decal::Decal;
+pub use decal::upload as decal;
 pub use fake_perspective::fake_perspective;
 pub use lit::lit;
 pub use projector::projector;

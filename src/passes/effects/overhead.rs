@@ -1,17 +1,17 @@
 //! The orthographic camera that looks straight down, for `effects/overhead.glsl`.
 
-use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DVec2, DVec3, Vec3, dvec4};
 
+use crate::gpu::shader_block;
 use crate::scene::EffectAnchor;
 use crate::settings::EffectOptions;
 
-/// What `overhead_uv` needs, in the anchor's metres.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct OverheadArea {
-    pub overhead_camera: Vec3,
-    pub half_size: f32,
+shader_block! {
+    /// What `overhead_uv` needs, in the anchor's metres.
+    pub struct OverheadArea {
+        pub overhead_camera: Vec3,
+        pub half_size: f32,
+    }
 }
 
 impl OverheadArea {
@@ -32,11 +32,4 @@ pub fn clip_from_world(centre: DVec3, half_size: DVec2, turn_degrees: f64) -> DM
     // Vulkan's y points down.
     let scale = dvec4(1.0 / half_size.x, -1.0 / half_size.y, 0.5 / half_size.x, 1.0);
     DMat4::from_translation(DVec3::Z / 2.0) * DMat4::from_diagonal(scale) * view_from_world
-}
-
-#[cfg(test)]
-mod tests {
-    crate::gpu::reflection::test_layout! {
-        OverheadArea { overhead_camera, half_size }
-    }
 }

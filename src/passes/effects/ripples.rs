@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use anyhow::Result;
-use bytemuck::{Pod, Zeroable};
+use ash::vk::SamplerAddressMode as Address;
 use glam::{DVec2, DVec3, UVec2, Vec2, Vec3, dvec3, vec3};
 
 use super::Daylight;
@@ -12,7 +12,7 @@ use super::overhead::OverheadArea;
 use super::simulation::Simulation;
 use super::water::Water;
 use crate::error::require;
-use crate::gpu::{Binding, Buffer, ColorWrite, Commands};
+use crate::gpu::{Binding, Buffer, ColorWrite, Commands, shader_block};
 use crate::passes::view::{Frame, ViewContext, ViewDesc, ViewDraw, ViewPass};
 use crate::settings::Droplet;
 
@@ -38,19 +38,20 @@ const FLOATS: [(Vec3, [f64; 4]); 4] = [
 const FLOAT_RADIUS: f64 = 0.036;
 const DIP_SECONDS: f64 = 1.0;
 
-/// For `effects/inset.vert`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Inset {
-    pub top_left: Vec2,
-    pub bottom_right: Vec2,
+shader_block! {
+    /// For `effects/inset.vert`.
+    pub struct Inset {
+        pub top_left: Vec2,
+        pub bottom_right: Vec2,
+    }
 }
 
 pub fn ripples(context: &ViewContext, daylight: Daylight) -> Result<ViewPass> {
     let (water, mut simulation) = (Water::new(context, daylight)?, Simulation::new(context)?);
     let area = Buffer::uniform(context.gpu, "ripple area", size_of::<OverheadArea>())?;
+    let heights = Binding::filtered(&simulation.ripples, Address::CLAMP_TO_BORDER);
     let surface = ViewDesc {
-        images: &[Binding::Uniforms(&area), simulation.ripples.binding()],
+        images: &[Binding::Uniforms(&area), heights],
         ..ViewDesc::new("ripples", "effects/ripples.frag")
     };
     let floats = ViewDesc {
@@ -62,7 +63,7 @@ pub fn ripples(context: &ViewContext, daylight: Daylight) -> Result<ViewPass> {
     let inset = ViewDesc {
         vertex: Some(("effects/inset.vert", 6)),
         parameter_bytes: size_of::<Inset>(),
-        images: &[simulation.ripples.binding(), simulation.pressure.binding()],
+        images: &[heights, Binding::filtered(&simulation.pressure, Address::CLAMP_TO_EDGE)],
         ..ViewDesc::new("inset", "effects/inset.frag")
     };
     let draws = [
@@ -160,11 +161,4 @@ fn inset_corners(frame: &Frame) -> Inset {
     let [side, margin] = [0.3, 0.02].map(|share| (share * size.min_element()).round());
     let ndc = |pixel: Vec2| 2.0 * pixel / canvas - 1.0;
     Inset { top_left: ndc(size - margin - side), bottom_right: ndc(size - margin) }
-}
-
-#[cfg(test)]
-mod tests {
-    crate::gpu::reflection::test_layout! {
-        Inset { top_left, bottom_right }
-    }
 }

@@ -2,14 +2,12 @@
 
 use anyhow::Result;
 use ash::vk::{self, AccessFlags as Access, ImageUsageFlags as Usage};
-use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3, Mat4, Vec3};
 
 use super::balls::{Ball, vertex_count};
 use super::overhead;
-use super::texture::{Texture, Tiling};
 use crate::gpu::{Binding, Buffer, ColorWrite, Commands, DescriptorSet, Framebuffer, GraphicsDesc};
-use crate::gpu::{Image, ImageDesc, Pipeline, SinglePass, SinglePassDesc, Use};
+use crate::gpu::{Image, ImageDesc, Pipeline, SinglePass, SinglePassDesc, Use, shader_block};
 use crate::passes::view::ViewContext;
 
 /// As in `effects/ripple_grid.glsl`.
@@ -23,9 +21,9 @@ const GRID_ACCESS: (vk::PipelineStageFlags, Access) = (
 );
 
 pub struct Simulation {
-    pub ripples: Texture,
+    pub ripples: Image,
     /// What the top-down camera saw last.
-    pub pressure: Texture,
+    pub pressure: Image,
     framebuffer: Framebuffer,
     objects: Pipeline,
     pass: SinglePass,
@@ -36,21 +34,19 @@ pub struct Simulation {
     steps: u64,
 }
 
-/// For `effects/overhead.vert`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct OverheadConstants {
-    pub clip_from_world: Mat4,
-    pub centre: Vec3,
-    pub radius: f32,
-}
+shader_block! {
+    /// For `effects/overhead.vert`.
+    pub struct OverheadConstants {
+        pub clip_from_world: Mat4,
+        pub centre: Vec3,
+        pub radius: f32,
+    }
 
-/// For `effects/ripple_grid.glsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct RippleConstants {
-    pub newest: u32,
-    pub lag: f32,
+    /// For `effects/ripple_grid.glsl`.
+    pub struct RippleConstants {
+        pub newest: u32,
+        pub lag: f32,
+    }
 }
 
 impl Simulation {
@@ -60,7 +56,6 @@ impl Simulation {
         let (name, formats) = ("top-down camera", [vk::Format::R16_SFLOAT]);
         let usage = Usage::COLOR_ATTACHMENT | Usage::SAMPLED;
         let pressure = Image::new(gpu, ImageDesc::new(name, formats[0], [CELLS; 2], usage))?;
-        let pressure = Texture::new(pressure, name, Tiling::Clamp)?;
         let desc = SinglePassDesc { clear_colors: true, ..SinglePassDesc::new(name, &formats) };
         let pass = SinglePass::new(gpu, desc)?;
         let objects = GraphicsDesc {
@@ -72,21 +67,22 @@ impl Simulation {
             ..Default::default()
         };
 
-        let ripples = Texture::computed(gpu, "ripples", CELLS, Tiling::ZeroBorder)?;
+        let (format, usage) = (vk::Format::R16G16B16A16_SFLOAT, Usage::STORAGE | Usage::SAMPLED);
+        let ripples = Image::new(gpu, ImageDesc::new("ripples", format, [CELLS; 2], usage))?;
         let (usage, cells) = (vk::BufferUsageFlags::STORAGE_BUFFER, 2 * (CELLS * CELLS) as usize);
         let grid = Buffer::upload(gpu, "ripple grid", usage, cells, std::iter::repeat(Vec3::ZERO))?;
         let bindings = [
             Binding::StorageBuffer(&grid),
-            pressure.binding(),
-            Binding::StorageImage(*ripples.image.view),
+            Binding::filtered(&pressure, vk::SamplerAddressMode::CLAMP_TO_EDGE),
+            Binding::StorageImage(*ripples.view),
         ];
         let set = DescriptorSet::new(gpu, "ripples", &bindings)?;
         let pipeline = |name: &str, shader: &str| {
             let spirv = shaders.get(shader, &[])?;
-            Pipeline::compute(gpu, name, &spirv, &[*set.layout], size_of::<RippleConstants>())
+            Pipeline::compute(gpu, name, &spirv, &[&set], size_of::<RippleConstants>())
         };
         Ok(Self {
-            framebuffer: pass.framebuffer(name, &[&pressure.image], 0)?,
+            framebuffer: pass.framebuffer(name, &[&pressure], 0)?,
             objects: Pipeline::graphics(gpu, pass.target, objects)?,
             step: pipeline("ripple step", "effects/ripple_step.comp")?,
             finish: pipeline("ripple image", "effects/ripple_image.comp")?,
@@ -116,7 +112,7 @@ impl Simulation {
                 self.objects.draw(commands, vertex_count(BALL_SIDES));
             }
         };
-        commands.overwrite(&[&self.pressure.image], Use::COLOR_ATTACHMENT, Use::SAMPLED, || {
+        commands.overwrite(&[&self.pressure], Use::COLOR_ATTACHMENT, Use::SAMPLED, || {
             self.pass.record(commands, &self.framebuffer, draw);
         });
         self.dispatch(commands, &self.step, 0.0);
@@ -125,7 +121,7 @@ impl Simulation {
 
     /// Fills `ripples` with the state `lag` steps, from 0 to 1, before the newest.
     pub fn finish(&self, commands: &Commands, lag: f32) {
-        commands.overwrite(&[&self.ripples.image], Use::STORAGE, Use::SAMPLED, || {
+        commands.overwrite(&[&self.ripples], Use::STORAGE, Use::SAMPLED, || {
             self.dispatch(commands, &self.finish, lag);
         });
     }
@@ -133,16 +129,8 @@ impl Simulation {
     fn dispatch(&self, commands: &Commands, pipeline: &Pipeline, lag: f32) {
         // The step before wrote the copy that this one reads, and read the one that it writes.
         commands.memory_barrier(GRID_ACCESS, GRID_ACCESS);
-        pipeline.bind(commands, &[self.set.handle]);
+        pipeline.bind(commands, &[&self.set]);
         pipeline.push(commands, &RippleConstants { newest: (self.steps % 2) as u32, lag });
         pipeline.dispatch(commands, [CELLS; 2], [16, 8]);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    crate::gpu::reflection::test_layout! {
-        OverheadConstants { clip_from_world, centre, radius }
-        RippleConstants { newest, lag }
     }
 }

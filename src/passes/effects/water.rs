@@ -1,12 +1,12 @@
 //! `water`: a surface that learns of its bed from depth.
 
 use anyhow::Result;
-use bytemuck::{Pod, Zeroable};
+use ash::vk::SamplerAddressMode;
 use glam::{DVec3, Vec3};
 
 use super::Daylight;
 use super::waves::WaveTile;
-use crate::gpu::Commands;
+use crate::gpu::{Binding, Commands, shader_block};
 use crate::passes::view::{Frame, ViewContext, ViewDesc, ViewDraw, ViewPass};
 
 const REFRACTIVE_INDEX: f64 = 1.33;
@@ -17,13 +17,13 @@ pub struct Water {
     pub(super) daylight: Daylight,
 }
 
-/// For `effects/water.glsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct WaterSurface {
-    pub to_sun_in_water: Vec3,
-    pub level: f32,
-    pub level_from_eye: f32,
+shader_block! {
+    /// For `effects/water.glsl`.
+    pub struct WaterSurface {
+        pub to_sun_in_water: Vec3,
+        pub level: f32,
+        pub level_from_eye: f32,
+    }
 }
 
 pub fn water(context: &ViewContext, daylight: Daylight) -> Result<ViewPass> {
@@ -42,7 +42,8 @@ impl Water {
 
     /// A draw whose shader includes `water.glsl`. Its own images start at binding 5.
     pub fn surface(&self, context: &ViewContext, desc: ViewDesc) -> Result<ViewDraw> {
-        let images = &[&[self.waves.texture.binding()], desc.images].concat();
+        let waves = Binding::filtered(&self.waves.texture, SamplerAddressMode::REPEAT);
+        let images = &[&[waves], desc.images].concat();
         let parameter_bytes = size_of::<WaterSurface>();
         self.daylight.draw(context, ViewDesc { parameter_bytes, images, ..desc })
     }
@@ -59,12 +60,5 @@ impl Water {
         self.daylight.update(commands, frame, anchor);
         surface.set_parameters(commands, &parameters);
         self.waves.record(commands, frame.time, wind * options.waves());
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    crate::gpu::reflection::test_layout! {
-        WaterSurface { to_sun_in_water, level, level_from_eye }
     }
 }

@@ -1,20 +1,20 @@
 //! `xray`: a glass ball that shows the world position of what lies behind it.
 
 use anyhow::Result;
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use glam::{Vec3, Vec4};
 
 use super::Daylight;
 use super::balls::{self, Ball, Balls};
-use crate::gpu::{Binding, Buffer};
+use crate::gpu::{Binding, Buffer, shader_block};
 use crate::passes::view::{ViewContext, ViewDesc, ViewPass};
 
-/// For `effects/xray.frag`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Cells {
-    pub eye_in_cell: Vec3,
-    pub cells_per_unit: f32,
+shader_block! {
+    /// For `effects/xray.frag`.
+    pub struct Cells {
+        pub eye_in_cell: Vec3,
+        pub cells_per_unit: f32,
+    }
 }
 
 pub fn xray(context: &ViewContext, daylight: Daylight) -> Result<ViewPass> {
@@ -31,7 +31,7 @@ pub fn xray(context: &ViewContext, daylight: Daylight) -> Result<ViewPass> {
         daylight.update(commands, frame, anchor);
 
         let (centre, radius) = frame.options.glass(&frame.camera, anchor);
-        let mut balls = Balls::default();
+        let mut balls = Balls::zeroed();
         balls.balls[0] = Ball { centre, radius }.seen_from(frame.camera.eye);
         balls.tints[0] = Vec4::new(0.2, 0.5, 0.6, 1.0);
         glass.set_parameters(commands, &balls);
@@ -41,11 +41,4 @@ pub fn xray(context: &ViewContext, daylight: Daylight) -> Result<ViewPass> {
         let eye_in_cell = (frame.camera.eye / cell_size).fract_gl().as_vec3();
         cells.update(commands, &Cells { eye_in_cell, cells_per_unit: cell_size.recip() as f32 });
     }))
-}
-
-#[cfg(test)]
-mod tests {
-    crate::gpu::reflection::test_layout! {
-        Cells { eye_in_cell, cells_per_unit }
-    }
 }

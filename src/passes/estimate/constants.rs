@@ -1,10 +1,10 @@
 //! What an estimator's shader is told of the camera and of the depth.
 
-use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, dvec4};
 
 use crate::camera::Camera;
 use crate::depth_image::DepthStep;
+use crate::gpu::shader_block;
 
 /// Before it is normalised, a normal is about as long as a slope, and the square of a far slope
 /// underflows. Scaling the matrix by this spares a tuned kernel from scaling each normal.
@@ -13,26 +13,24 @@ const NORMAL_SCALE: f64 = (1_u64 << 40) as f64;
 /// The confidence is 0.5 where the slope's deviation turns the normal by this many radians.
 const HALF_CONFIDENCE_ANGLE: f64 = 0.1;
 
-/// For `normals/inputs.glsl`: whatever is the same for every pixel is worked out here.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct EstimateConstants {
-    normal_from_plane: [Vec4; 3],
-    depth_step_terms: Vec3,
-    sky_depth: f32,
-    size_in_pixels: UVec2,
-    uv_per_pixel: Vec2,
-    confidence_falloff: f32,
-    padding: [f32; 3],
-}
+shader_block! {
+    /// For `normals/inputs.glsl`: whatever is the same for every pixel is worked out here.
+    pub struct EstimateConstants {
+        normal_from_plane: [Vec4; 3],
+        depth_step_terms: Vec3,
+        sky_depth: f32,
+        size_in_pixels: UVec2,
+        uv_per_pixel: Vec2,
+        confidence_falloff: f32,
+        padding: [f32; 3],
+    }
 
-/// For `normals/taps.glsl`. These do not fit among the push constants.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct PositionConstants {
-    eye_relative_from_pixel: Mat4,
-    view_from_pixel: Mat4,
-    view_axes: Mat4,
+    /// For `normals/taps.glsl`. These do not fit among the push constants.
+    pub struct PositionConstants {
+        eye_relative_from_pixel: Mat4,
+        view_from_pixel: Mat4,
+        view_axes: Mat4,
+    }
 }
 
 impl EstimateConstants {
@@ -61,16 +59,5 @@ impl PositionConstants {
             view_from_pixel: (view_axes.transpose() * eye_relative_from_pixel).as_mat4(),
             view_axes: view_axes.as_mat4(),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    crate::gpu::reflection::test_layout! {
-        EstimateConstants {
-            normal_from_plane, depth_step_terms, sky_depth, size_in_pixels, uv_per_pixel,
-            confidence_falloff
-        }
-        PositionConstants { eye_relative_from_pixel, view_from_pixel, view_axes }
     }
 }

@@ -4,97 +4,63 @@ mod constants;
 mod pass;
 mod program;
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use ash::vk;
 
-use self::pass::{EstimatorPass, Inputs};
-use self::program::Program;
+use self::pass::EstimatorPass;
+pub use self::program::{Program, in_subpass};
 use crate::camera::{Camera, DepthDirection};
 use crate::depth_image::DepthStep;
-use crate::gpu::{Commands, Gpu, Image, Owned, Shaders, Use, sampler};
-use crate::settings::{DepthPath, Kernel, Normals};
+use crate::gpu::{Commands, Image, Sampler, Shaders, Use};
 
-#[derive(Clone, Debug)]
-pub struct EstimateDesc {
-    /// Anything but ground truth.
-    pub normals: Normals,
-    /// Fragment or compute.
-    pub path: DepthPath,
-    pub kernel: Kernel,
-    /// Sixteen bytes a pixel in place of four.
-    pub floats: bool,
-    pub direction: DepthDirection,
-    pub step: DepthStep,
-}
-
-pub struct Estimate {
-    last: EstimatorPass,
-    /// The first pass of `wide`.
-    planes: Option<EstimatorPass>,
-    sampler: Owned<vk::Sampler>,
-}
+/// Its passes. Each but the first reads the image of the one before.
+pub struct Estimate(Vec<EstimatorPass>);
 
 impl Estimate {
     pub fn new(
-        gpu: &Arc<Gpu>,
         shaders: &Shaders,
-        desc: &EstimateDesc,
+        programs: Vec<Program>,
         depth: &Image,
+        direction: DepthDirection,
     ) -> Result<Self> {
         // A tap off the image reads as sky.
-        let border = vk::SamplerAddressMode::CLAMP_TO_BORDER;
-        let info = vk::SamplerCreateInfo::default().address_mode_u(border).address_mode_v(border);
-        let sky = match desc.direction {
+        let border = match direction {
             DepthDirection::Reversed => vk::BorderColor::FLOAT_TRANSPARENT_BLACK,
             DepthDirection::Standard => vk::BorderColor::FLOAT_OPAQUE_WHITE,
         };
-        let sampler = sampler(gpu, "depth taps", info.border_color(sky))?;
-
-        let mut inputs = Inputs { sampler: &sampler, depth, planes: None };
-        let planes =
-            Program::planes(desc).map(|it| EstimatorPass::new(shaders, it, &inputs)).transpose()?;
-        inputs.planes = planes.as_ref().map(|pass| &pass.targets.image);
-        Ok(Self {
-            last: EstimatorPass::new(shaders, Program::last(desc), &inputs)?,
-            planes,
-            sampler,
-        })
-    }
-
-    pub fn resize(&mut self, depth: &Image) -> Result<()> {
-        let mut inputs = Inputs { sampler: &self.sampler, depth, planes: None };
-        if let Some(planes) = &mut self.planes {
-            planes.resize(&inputs)?;
-            inputs.planes = Some(&planes.targets.image);
+        let address = [vk::SamplerAddressMode::CLAMP_TO_BORDER; 2];
+        let sampler = Sampler { address, border, ..Sampler::default() };
+        let mut passes: Vec<EstimatorPass> = vec![];
+        for program in programs {
+            let before = passes.last().map(|pass| &pass.image);
+            passes.push(EstimatorPass::new(shaders, program, sampler, depth, before)?);
         }
-        self.last.resize(&inputs)
+        Ok(Self(passes))
     }
 
     /// `n * 0.5 + 0.5` and the confidence, with a layer for each of the depth's. Between frames it
     /// is ready to be sampled.
     pub fn normals(&self) -> &Image {
-        &self.last.targets.image
+        &self.0[self.0.len() - 1].image
     }
 
     /// The memory of every image that it owns.
     pub fn bytes(&self) -> u64 {
-        self.planes.iter().chain([&self.last]).map(|pass| pass.targets.image.bytes).sum()
+        self.0.iter().map(|pass| pass.image.bytes).sum()
     }
 
     /// `cameras` has one for each layer.
     pub fn record(&self, commands: &Commands, cameras: &[Camera], step: DepthStep) {
-        self.planes.iter().chain([&self.last]).for_each(|pass| pass.upload(commands, cameras));
+        let (last, earlier) = self.0.split_last().expect("an estimator has a pass");
+        self.0.iter().for_each(|pass| pass.upload(commands, cameras));
         let passes = || {
-            if let Some(planes) = &self.planes {
-                commands.overwrite(&[&planes.targets.image], planes.writer(), Use::SAMPLED, || {
-                    planes.record(commands, cameras, step)
-                });
+            for pass in earlier {
+                let record = || pass.record(commands, cameras, step);
+                commands.overwrite(&[&pass.image], pass.writer(), Use::SAMPLED, record);
             }
-            self.last.record(commands, cameras, step);
+            last.record(commands, cameras, step);
         };
-        commands.overwrite(&[self.normals()], self.last.writer(), Use::SAMPLED, || {
+        commands.overwrite(&[&last.image], last.writer(), Use::SAMPLED, || {
             commands.timed("estimate", passes)
         });
     }

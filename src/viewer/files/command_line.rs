@@ -5,9 +5,10 @@ use std::path::{self, Path};
 
 use anyhow::{Context, Result};
 
+use crate::renderer::Contents;
 use crate::scene::builtin;
 use crate::settings::{DepthImageOptions, Normals, Settings};
-use crate::viewer::state::{Contents, ViewerState};
+use crate::viewer::state::ViewerState;
 
 /// Quoted for a POSIX shell. Paths are absolute, so that it works from any folder.
 pub fn reproducing(state: &ViewerState, gpu: Option<&str>, output: &Path) -> Result<String> {

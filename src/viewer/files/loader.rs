@@ -10,8 +10,9 @@ use anyhow::{Result, anyhow};
 
 use crate::depth_file;
 use crate::gpu::Gpu;
+use crate::renderer::{Contents, Input};
 use crate::settings::{CameraOptions, EffectOptions, Normals, Settings, Technique};
-use crate::viewer::state::{Contents, Input, InputFile, InputOptions, ViewerState};
+use crate::viewer::state::{InputOptions, ViewerState};
 
 /// Dropping it cancels the load.
 pub struct Loader {
@@ -19,7 +20,7 @@ pub struct Loader {
     /// Without them, those of the state that it replaces are carried over.
     pub options: Option<InputOptions>,
     pub percent: Arc<AtomicU32>,
-    result: Receiver<Result<Arc<Input>>>,
+    result: Receiver<Result<Input>>,
     /// The thread locks it for the upload, and cancelling empties it. So quitting waits for an
     /// upload but not for the reading, and the thread never keeps the device alive.
     gpu: Arc<Mutex<Option<Arc<Gpu>>>>,
@@ -27,19 +28,18 @@ pub struct Loader {
 
 impl Loader {
     pub fn start(
-        gpu: &Arc<Gpu>,
         state: &ViewerState,
         name: PathBuf,
         options: Option<InputOptions>,
     ) -> Result<Self> {
         let for_reading = options.clone().unwrap_or_else(|| carried_over(state, &name));
         let (sender, result) = mpsc::channel();
-        let gpu = Arc::new(Mutex::new(Some(gpu.clone())));
+        let gpu = Arc::new(Mutex::new(Some(state.input.source.gpu().clone())));
         let loader = Self { name: name.clone(), options, percent: Arc::default(), result, gpu };
         let (percent, gpu) = (loader.percent.clone(), loader.gpu.clone());
         thread::Builder::new().name("loader".to_owned()).spawn(move || {
             let progress = |share: f64| percent.store((share * 100.0) as u32, Ordering::Relaxed);
-            let file = InputFile::read(name, &for_reading, &progress);
+            let file = for_reading.read(&name, &progress);
             if let Some(gpu) = &*gpu.lock().expect("only this thread can panic with it") {
                 let input = file.and_then(|file| file.upload(gpu));
                 sender.send(input).expect("the loader is alive while it lends the GPU");
@@ -56,7 +56,7 @@ impl Loader {
             Ok(input) => input,
         };
         let options = self.options.clone().unwrap_or_else(|| carried_over(old, &self.name));
-        Some(input.and_then(|input| old.with_input(&input, options.settings)))
+        Some(input.and_then(|input| old.with_input(&input.into(), options.settings)))
     }
 }
 
@@ -77,7 +77,7 @@ fn carried_over(old: &ViewerState, name: &Path) -> InputOptions {
     match (depth_file::has_extension(name), &old.input.file.contents) {
         (true, Contents::Depth(_, options)) => {
             settings.camera = camera;
-            return InputOptions { settings, depth_image: options.clone() };
+            return InputOptions { settings, depth_image: *options.clone() };
         }
         (true, Contents::Scene(_)) => {
             let is_estimate = |it: &Normals| *it != Normals::Truth && it.subpass_needs().is_none();

@@ -4,11 +4,9 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use image::RgbaImage;
 
 use crate::output::Output;
-use crate::output::caption;
-use crate::renderer::Renderer;
-use crate::viewer::state::Panes;
 
 /// The first of `unproject-001.png`, `unproject-002.png` and so on that the current folder lacks.
 pub fn free_name() -> PathBuf {
@@ -16,21 +14,13 @@ pub fn free_name() -> PathBuf {
     names.find(|name| fs::symlink_metadata(name).is_err()).expect("no folder holds them all")
 }
 
-/// The last frame's picture, without the overlay. `labels` has the lines of each side.
-pub fn save(renderers: &[Renderer], panes: &Panes, labels: &[Vec<String>]) -> Result<PathBuf> {
-    let mut picture = renderers[0].download_picture()?;
-    if let Some(split) = panes.split_column() {
-        caption::join(&mut picture, &renderers[1].download_picture()?, split, labels);
-    }
-    if let Some(unit) = panes.resolved.show().row().error_unit {
-        caption::legend(&mut picture, unit);
-    }
+pub fn save(picture: &RgbaImage) -> Result<PathBuf> {
     let name = free_name();
     // Claiming the name fails, and replaces nothing, if another program has just taken it.
     File::create_new(&name).with_context(|| {
         format!("cannot write {} (check the current folder's permissions)", name.display())
     })?;
-    let written = Output::new(&name, &["png"], &[]).and_then(|output| output.write_png(&picture));
+    let written = Output::new(&name, &["png"], &[]).and_then(|output| output.write_png(picture));
     written.inspect_err(|_| drop(fs::remove_file(&name)))?;
     Ok(name)
 }

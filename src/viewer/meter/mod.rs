@@ -2,6 +2,7 @@
 //! polls, so the frame loop never waits for a measurement.
 
 mod passes;
+mod score;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -10,9 +11,9 @@ use anyhow::Result;
 
 use self::passes::MeterPasses;
 pub use self::passes::{Inspection, PATCH_RADIUS, PATCH_SIDE};
+pub use self::score::MeanError;
 use super::state::ViewerState;
 use crate::gpu::{self, Commands, Gpu};
-use crate::passes::score::MeanError;
 use crate::renderer::Pane;
 use crate::settings::{Settings, View};
 
@@ -22,7 +23,8 @@ const PAUSE_FACTOR: f64 = 4.0;
 pub struct ErrorMeter {
     /// It comes first, because dropping it waits for the GPU.
     commands: Commands,
-    passes: Option<MeterPasses>,
+    /// For each pane, or none.
+    passes: Vec<MeterPasses>,
     /// What was last submitted, and the pixel that was inspected in it.
     measured: Option<ViewerState>,
     pixel: Option<[u32; 2]>,
@@ -47,7 +49,7 @@ impl ErrorMeter {
     pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
         Ok(Self {
             commands: Commands::new(gpu, "error meter")?,
-            passes: None,
+            passes: vec![],
             measured: None,
             pixel: None,
             is_in_flight: false,
@@ -73,7 +75,7 @@ impl ErrorMeter {
         let would_fail_again = self.reading.failure.is_some() && has_same_size;
         let is_paused = !is_measured && last.is_some() && Instant::now() < self.paused_until;
         if !(self.is_in_flight || self.reading.is_current || would_fail_again || is_paused) {
-            self.passes.take_if(|_| last.is_none());
+            self.passes.retain(|_| has_same_size);
             self.pixel = pixel;
             self.reading.failure =
                 self.submit(&state, is_measured).err().map(|it| gpu::describe(&it));
@@ -94,23 +96,27 @@ impl ErrorMeter {
     pub fn release(&mut self) -> Result<()> {
         if self.commands.is_done()? {
             self.read()?;
-            (self.passes, self.measured, self.reading) = (None, None, Reading::default());
+            (self.passes, self.measured, self.reading) = (vec![], None, Reading::default());
         }
         Ok(())
     }
 
     fn submit(&mut self, state: &ViewerState, is_measured: bool) -> Result<()> {
-        let passes = match self.passes.take() {
-            Some(passes) => passes.resize(state.panes.size)?,
-            None => MeterPasses::new(&self.commands.pool.gpu, state)?,
-        };
-        let passes = self.passes.insert(passes);
-        self.commands.begin()?;
-        if !is_measured {
-            self.commands.timed("measure", || passes.record_measurement(&self.commands, state));
+        if self.passes.is_empty() {
+            let renderers = state.create_renderers()?.into_iter();
+            self.passes = renderers.map(|it| MeterPasses::new(state, it)).collect::<Result<_>>()?;
         }
-        self.pixel.inspect(|&pixel| passes.record_inspection(&self.commands, pixel));
-        // SAFETY: the passes are resized or dropped only when nothing is in flight.
+        self.commands.begin()?;
+        let (commands, sides) = (&self.commands, self.passes.iter_mut().zip(&state.panes.sides));
+        if !is_measured {
+            commands.timed("measure", || {
+                sides.for_each(|(it, pane)| it.record_measurement(commands, state, pane))
+            });
+        }
+        if let Some(pixel) = self.pixel {
+            self.passes.iter().for_each(|it| it.record_inspection(commands, pixel));
+        }
+        // SAFETY: the passes are dropped only when nothing is in flight.
         unsafe { self.commands.submit(Default::default()) }?;
         self.is_in_flight = true;
         Ok(())
@@ -125,11 +131,11 @@ impl ErrorMeter {
             let pause = Duration::from_secs_f64((PAUSE_FACTOR * us / 1e6).min(1.0));
             self.paused_until = Instant::now() + pause;
         }
-        let (passes, state) =
-            self.passes.as_ref().zip(self.measured.as_ref()).expect("it submitted");
-        self.reading.errors = passes.errors();
+        let sides =
+            self.passes.iter().zip(&self.measured.as_ref().expect("it submitted").panes.sides);
+        self.reading.errors = self.passes.iter().filter_map(MeterPasses::error).collect();
         self.reading.inspections =
-            self.pixel.map_or(vec![], |pixel| passes.inspections(&state.panes, pixel));
+            sides.filter_map(|(it, pane)| Some(it.inspection(pane, self.pixel?))).collect();
         Ok(())
     }
 }

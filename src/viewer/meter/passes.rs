@@ -1,17 +1,15 @@
 //! The passes that measure the picture: each pane's positions and normals, ground truth, and the
 //! copies that bring a few of their pixels to the host.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use glam::{IVec2, UVec2, Vec4};
 
+use super::score::{MeanError, Score};
 use crate::analysis::Surface;
-use crate::gpu::{Buffer, Commands, Gpu, Image, Use};
-use crate::passes::score::{Compared, MeanError, Score};
+use crate::gpu::{Buffer, Commands, Image, Use};
 use crate::passes::truth::Truth;
 use crate::renderer::{Pane, Renderer, RendererConfig};
-use crate::viewer::state::{Panes, ViewerState};
+use crate::viewer::state::ViewerState;
 
 /// The inspector shows the depths within this many pixels of the inspected one.
 pub const PATCH_RADIUS: u32 = 2;
@@ -19,20 +17,19 @@ pub const PATCH_SIDE: usize = 2 * PATCH_RADIUS as usize + 1;
 
 type Texel = [f32; 4];
 
-/// They are apart from the window's renderers, whose times are thus those of the picture alone.
+/// Those of one pane. They are apart from the window's renderer, whose times are thus those of the
+/// picture alone.
 pub struct MeterPasses {
-    /// One for each pane, where there is ground truth.
-    scores: Vec<Score>,
-    /// One for each sample count among the panes. A depth image has none.
-    references: Vec<Reference>,
-    renderers: Vec<Renderer>,
-    /// For each pane, the positions and the normals around the inspected pixel.
-    patches: Vec<[Buffer; 2]>,
+    /// None for a depth image.
+    reference: Option<Reference>,
+    renderer: Renderer,
+    /// The positions and the normals around the inspected pixel.
+    patches: [Buffer; 2],
 }
 
-/// Ground truth at the first of this many samples, which is where a pane's values are taken.
+/// Ground truth at the pane's first sample, which is where its values are taken.
 struct Reference {
-    samples: u32,
+    score: Score,
     truth: Truth,
     /// The position and the normal of the inspected pixel.
     texels: [Buffer; 2],
@@ -52,112 +49,79 @@ pub struct Inspection {
 }
 
 impl MeterPasses {
-    /// The panes of `state` must keep their values.
-    pub fn new(gpu: &Arc<Gpu>, state: &ViewerState) -> Result<Self> {
-        let renderers = state.create_renderers(gpu)?;
+    /// The renderer must keep its values.
+    pub fn new(state: &ViewerState, renderer: Renderer) -> Result<Self> {
+        let (ViewerState { shaders, input, .. }, gpu) = (state, state.input.source.gpu());
         let bytes = PATCH_SIDE * PATCH_SIDE * size_of::<Texel>();
         let buffer = || Buffer::readback(gpu, "inspected pixels", bytes);
-        let pair = || -> Result<[Buffer; 2]> { Ok([buffer()?, buffer()?]) };
-        let patches = renderers.iter().map(|_| pair()).collect::<Result<_>>()?;
-
-        let (mut references, mut scores) = (vec![], vec![]);
-        if let Some(geometry) = &state.input.source.geometry {
+        let mut reference = None;
+        if let Some(geometry) = input.source.geometry() {
             let config = RendererConfig { samples: 1, ..state.panes.right().config.clone() };
-            let (formats, canvas) = (config.formats(&gpu.adapter)?, renderers[0].picture.size);
-            for renderer in &renderers {
-                let samples = renderer.config.samples;
-                if reference_for(&references, samples).is_none() {
-                    let truth = Truth::new(gpu, &state.shaders, formats, geometry, canvas)?;
-                    references.push(Reference { samples, truth, texels: pair()? });
-                }
-                scores.push(Score::new(gpu, &state.shaders, compared(renderer, &references))?);
-            }
+            let formats = config.formats(&gpu.adapter)?;
+            let truth = Truth::new(shaders, geometry, formats, renderer.picture.size)?;
+            let score = Score::new(shaders, values(&renderer), [&truth.positions, &truth.normals])?;
+            reference = Some(Reference { score, truth, texels: [buffer()?, buffer()?] });
         }
-        Ok(Self { scores, references, renderers, patches })
+        Ok(Self { reference, renderer, patches: [buffer()?, buffer()?] })
     }
 
-    /// None of their work may be in flight.
-    pub fn resize(mut self, size: [u32; 2]) -> Result<Self> {
-        if self.renderers[0].size == size {
-            return Ok(self);
-        }
-        self.renderers =
-            self.renderers.drain(..).map(|it| it.resize(size)).collect::<Result<_>>()?;
-        for reference in &mut self.references {
-            reference.truth.resize(self.renderers[0].picture.size)?;
-        }
-        for (score, renderer) in self.scores.iter_mut().zip(&self.renderers) {
-            score.resize(compared(renderer, &self.references))?;
-        }
-        Ok(self)
-    }
-
-    pub fn record_measurement(&mut self, commands: &Commands, state: &ViewerState) {
-        let ViewerState { panes, input, .. } = state;
-        for (renderer, pane) in self.renderers.iter_mut().zip(&panes.sides) {
-            renderer.record(commands, &pane.camera, &pane.settings);
-        }
-        let Some(geometry) = &input.source.geometry else { return };
-        let canvas = self.renderers[0].picture.size;
-        let camera = panes.right().camera.extended(panes.size, canvas);
-        for Reference { samples, truth, .. } in &self.references {
-            truth.record(commands, geometry, &camera.for_each_sample(*samples, canvas)[..1]);
-        }
-        for (score, renderer) in self.scores.iter().zip(&self.renderers) {
-            let images = compared(renderer, &self.references);
-            score.record(commands, images, &camera.rays(canvas), panes.size);
+    pub fn record_measurement(&mut self, commands: &Commands, state: &ViewerState, pane: &Pane) {
+        self.renderer.record(commands, &pane.camera, &pane.settings);
+        let (size, canvas) = (self.renderer.size, self.renderer.picture.size);
+        let camera = state.panes.right().camera.extended(size, canvas);
+        if let Some((reference, geometry)) =
+            self.reference.as_ref().zip(state.input.source.geometry())
+        {
+            let cameras = camera.for_each_sample(pane.config.samples, canvas);
+            reference.truth.record(commands, geometry, &cameras[..1]);
+            reference.score.record(commands, values(&self.renderer), &camera.rays(canvas), size);
         }
     }
 
-    /// For each pane, after the fence.
-    pub fn errors(&self) -> Vec<Option<MeanError>> {
-        self.scores.iter().map(Score::read).collect()
+    /// After the fence. `None` for a depth image, and `Some(None)` where the picture is all sky.
+    pub fn error(&self) -> Option<Option<MeanError>> {
+        self.reference.as_ref().map(|reference| reference.score.read())
     }
 
     /// It copies from the last measurement, so moving the pointer draws nothing.
     pub fn record_inspection(&self, commands: &Commands, pixel: [u32; 2]) {
-        let (corner, size) = patch(pixel, self.renderers[0].size);
-        let images = self.renderers.iter().flat_map(values);
-        for (image, buffer) in images.zip(self.patches.as_flattened()) {
+        let (corner, size) = patch(pixel, self.renderer.size);
+        for (image, buffer) in values(&self.renderer).iter().zip(&self.patches) {
             image.copy_to(commands, Use::COPY_FROM, buffer, corner.into(), size.into());
         }
-        for Reference { truth, texels, .. } in &self.references {
-            for (image, buffer) in true_values(truth).into_iter().zip(texels) {
-                image.copy_to(commands, Use::SAMPLED, buffer, pixel, [1, 1]);
-            }
+        if let Some(Reference { truth, texels, .. }) = &self.reference {
+            truth.positions.copy_to(commands, Use::SAMPLED, &texels[0], pixel, [1, 1]);
+            truth.normals.copy_to(commands, Use::SAMPLED, &texels[1], pixel, [1, 1]);
         }
     }
 
-    /// For each pane, after the fence.
-    pub fn inspections(&self, panes: &Panes, pixel: [u32; 2]) -> Vec<Inspection> {
-        let (corner, size) = patch(pixel, panes.size);
+    /// After the fence.
+    pub fn inspection(&self, Pane { camera, config, .. }: &Pane, pixel: [u32; 2]) -> Inspection {
+        let (corner, size) = patch(pixel, self.renderer.size);
         let (centre, count) = (UVec2::from(pixel) - corner, size.element_product());
         let offset =
             |index| UVec2::new(index % size.x, index / size.x).as_ivec2() - centre.as_ivec2();
         let centre = (centre.y * size.x + centre.x) as usize;
 
-        let inspect = |(Pane { camera, config, .. }, patches): (&Pane, &[Buffer; 2])| {
-            let [positions, normals] =
-                patches.each_ref().map(|it| it.mapped::<Texel>(count as usize));
-            let surface = Surface::from_texels(camera.eye, positions[centre], normals[centre]);
-            let from_eye = Vec4::from(positions[centre]).as_dvec4().with_w(1.0);
-            let eye_depth = camera.rays(panes.size).eye_depth_plane.dot(from_eye);
-            let truth = reference_for(&self.references, config.samples).and_then(|reference| {
-                let [position, encoded] =
-                    reference.texels.each_ref().map(|it| it.mapped::<Texel>(1)[0]);
-                let normal = (Vec4::from(encoded) * 2.0 - 1.0).into();
-                Surface::from_texels(camera.eye, position, normal).filter(|_| position[3] != 0.0)
-            });
-            Inspection {
-                pixel,
-                stored_depth: positions[centre][3],
-                depths: (0..count).map(offset).zip(positions.iter().map(|it| it[3])).collect(),
-                surface: surface.map(|surface| (surface, eye_depth)),
-                truth,
-                has_confidence: config.normals.has_confidence(),
-            }
-        };
-        panes.sides.iter().zip(&self.patches).map(inspect).collect()
+        let [positions, normals] =
+            self.patches.each_ref().map(|it| it.mapped::<Texel>(count as usize));
+        let surface = Surface::from_texels(camera.eye, positions[centre], normals[centre]);
+        let from_eye = Vec4::from(positions[centre]).as_dvec4().with_w(1.0);
+        let eye_depth = camera.rays(self.renderer.size).eye_depth_plane.dot(from_eye);
+        let truth = self.reference.as_ref().and_then(|reference| {
+            let [position, encoded] =
+                reference.texels.each_ref().map(|it| it.mapped::<Texel>(1)[0]);
+            let normal = (Vec4::from(encoded) * 2.0 - 1.0).into();
+            Surface::from_texels(camera.eye, position, normal).filter(|_| position[3] != 0.0)
+        });
+        Inspection {
+            pixel,
+            stored_depth: positions[centre][3],
+            depths: (0..count).map(offset).zip(positions.iter().map(|it| it[3])).collect(),
+            surface: surface.map(|surface| (surface, eye_depth)),
+            truth,
+            has_confidence: config.normals.has_confidence(),
+        }
     }
 }
 
@@ -167,19 +131,6 @@ fn patch(pixel: [u32; 2], size: [u32; 2]) -> (UVec2, UVec2) {
     (corner, (UVec2::from(pixel) + PATCH_RADIUS + 1).min(size.into()) - corner)
 }
 
-fn values(renderer: &Renderer) -> [&Image; 2] {
-    renderer.values.as_ref().expect("the config keeps values").images.each_ref()
-}
-
-fn true_values(truth: &Truth) -> [&Image; 2] {
-    [&truth.targets.positions, &truth.targets.normals]
-}
-
-fn reference_for(references: &[Reference], samples: u32) -> Option<&Reference> {
-    references.iter().find(|reference| reference.samples == samples)
-}
-
-fn compared<'a>(renderer: &'a Renderer, references: &'a [Reference]) -> Compared<'a> {
-    let reference = reference_for(references, renderer.config.samples).expect("each count has one");
-    Compared { values: values(renderer), truth: true_values(&reference.truth) }
+fn values(renderer: &Renderer) -> &[Image; 2] {
+    &renderer.values.as_ref().expect("the config keeps values").images
 }

@@ -1,6 +1,5 @@
 //! The swapchain and the frames in flight: acquire, record, present.
 
-mod atlas;
 mod painter;
 
 use std::sync::Arc;
@@ -9,13 +8,12 @@ use anyhow::Result;
 use ash::vk;
 use winit::window::Window;
 
-pub use self::atlas::ATLAS_SIDE;
 pub use self::painter::Meshes;
-use self::painter::{FrameBuffers, Painter};
-use super::state::{Panes, ViewerState};
+use self::painter::Painter;
+use super::state::ViewerState;
 use crate::gpu::{Commands, Gpu, Owned, Surface, Swapchain, Use, semaphore};
 use crate::renderer::timings::Timings;
-use crate::renderer::{Renderer, check_size};
+use crate::renderer::{Panes, Renderer};
 
 const FRAMES_IN_FLIGHT: usize = 2;
 /// The name of the timer around each pane's passes.
@@ -39,7 +37,6 @@ pub struct Presenter {
 struct Frame {
     commands: Commands,
     acquired: Owned<vk::Semaphore>,
-    buffers: FrameBuffers,
 }
 
 impl Presenter {
@@ -52,13 +49,14 @@ impl Presenter {
         let swapchain = Swapchain::new(gpu, surface)?;
         let frame = |index: usize| -> Result<Frame> {
             let name = format!("frame {index}");
-            let (commands, acquired) = (Commands::new(gpu, &name)?, semaphore(gpu, &name)?);
-            Ok(Frame { commands, acquired, buffers: FrameBuffers::new(gpu)? })
+            Ok(Frame { commands: Commands::new(gpu, &name)?, acquired: semaphore(gpu, &name)? })
         };
-        let renderers = state.create_renderers(gpu)?;
+        let (renderers, mut painter) =
+            (state.create_renderers()?, Painter::new(gpu, &swapchain, FRAMES_IN_FLIGHT)?);
+        painter.set_pictures(&renderers)?;
         Ok(Self {
             frames: (0..FRAMES_IN_FLIGHT).map(frame).collect::<Result<_>>()?,
-            painter: Painter::new(gpu, swapchain.pass.target, &renderers)?,
+            painter,
             swapchain,
             renderers,
             timings: Timings::default(),
@@ -81,7 +79,7 @@ impl Presenter {
     /// Waits for the oldest frame, and gives the size of the next, unless the window has no area.
     pub fn begin_frame(&mut self) -> Result<Option<[u32; 2]>> {
         if self.swapchain.is_stale {
-            check_size(&self.gpu.adapter, self.window_size)?;
+            self.gpu.adapter.check_size(self.window_size)?;
             self.swapchain.rebuild(self.window_size)?;
         }
         self.timings.add(&self.frames[0].commands.wait()?);
@@ -94,29 +92,32 @@ impl Presenter {
 
     /// The old renderers are destroyed only once the new ones exist.
     pub fn replace_renderers(&mut self, state: &ViewerState) -> Result<()> {
-        let renderers = state.create_renderers(&self.gpu)?;
+        let renderers = state.create_renderers()?;
         self.wait_idle()?;
         self.set_renderers(renderers)
     }
 
     /// After an error here there is nothing left to draw with.
-    pub fn resize_renderers(&mut self, size: [u32; 2]) -> Result<()> {
+    pub fn resize_renderers(&mut self, state: &ViewerState) -> Result<()> {
         self.wait_idle()?;
-        let renderers =
-            self.renderers.drain(..).map(|it| it.resize(size)).collect::<Result<_>>()?;
+        let renderers = self
+            .renderers
+            .drain(..)
+            .map(|it| it.resize(&state.shaders, state.panes.size))
+            .collect::<Result<_>>()?;
         self.set_renderers(renderers)
     }
 
     fn set_renderers(&mut self, renderers: Vec<Renderer>) -> Result<()> {
-        self.painter.set_pictures(&self.gpu, &renderers)?;
+        self.painter.set_pictures(&renderers)?;
         (self.renderers, self.timings) = (renderers, Timings::default());
         Ok(())
     }
 
     /// False if the swapchain went out of date, and nothing was drawn.
     pub fn draw(&mut self, panes: &Panes, mut meshes: Meshes) -> Result<bool> {
-        self.painter.atlas.update(&mut meshes.font_changes);
-        let Frame { commands, acquired, buffers } = &mut self.frames[0];
+        meshes.font.take().map(|font| self.painter.set_font(font)).transpose()?;
+        let Frame { commands, acquired } = &mut self.frames[0];
         commands.begin()?;
         // SAFETY: only these commands wait for the semaphore, and `begin` has checked they are done.
         let Some(image) = unsafe { self.swapchain.acquire(**acquired) }? else { return Ok(false) };
@@ -125,15 +126,16 @@ impl Presenter {
             let record = || renderer.record(commands, &pane.camera, &pane.settings);
             commands.timed(PANE_TIMERS[index], record);
         }
+        let mut painted = Ok(());
         commands.timed("window", || {
-            self.painter.atlas.upload(commands, &mut buffers.atlas_rows);
             let pictures = self.renderers.iter().map(|renderer| &renderer.picture);
             pictures.clone().for_each(|it| commands.barrier(it, Use::COPY_FROM, Use::SAMPLED));
             self.swapchain.record(commands, image, || {
-                self.painter.paint(commands, buffers, &meshes, self.swapchain.size);
+                painted = self.painter.paint(commands, meshes, self.swapchain.size);
             });
             pictures.for_each(|it| commands.barrier(it, Use::SAMPLED, Use::COPY_FROM));
         });
+        painted?;
         self.window.pre_present_notify();
         // SAFETY: all that was recorded is the presenter's own, and it waits before it drops any.
         unsafe { self.swapchain.present(commands, image, **acquired) }?;

@@ -1,18 +1,16 @@
 //! What the window shows. The user's input changes the settings, and all else is derived from them.
 
 pub mod clock;
-mod input;
 pub mod navigation;
-mod panes;
+mod options;
 
 use std::sync::Arc;
 
 use anyhow::Result;
 
-pub use self::input::{Contents, Input, InputFile, InputOptions};
-pub use self::panes::Panes;
-use crate::gpu::{Gpu, Shaders};
-use crate::renderer::{Pane, Renderer};
+pub use self::options::InputOptions;
+use crate::gpu::Shaders;
+use crate::renderer::{Destination, Input, Pane, Panes, Renderer};
 use crate::settings::{Settings, View};
 
 /// The window does not respond while ripples are replayed, so a replay has to be short.
@@ -37,7 +35,8 @@ impl ViewerState {
         settings: Settings,
         window_size: [u32; 2],
     ) -> Result<Self> {
-        let panes = Panes::new(&input.file, &settings, window_size)?;
+        let adapter = Some(&input.source.gpu().adapter);
+        let panes = Panes::new(&input.file, &settings, window_size, Destination::Window, adapter)?;
         Ok(Self { input: input.clone(), shaders: shaders.clone(), settings, window_size, panes })
     }
 
@@ -68,11 +67,10 @@ impl ViewerState {
     }
 
     /// One for each pane, with the ripples replayed up to the present.
-    pub fn create_renderers(&self, gpu: &Arc<Gpu>) -> Result<Vec<Renderer>> {
+    pub fn create_renderers(&self) -> Result<Vec<Renderer>> {
         let Self { input, shaders, panes, .. } = self;
         let create = |Pane { settings, camera, config }: &Pane| {
-            let mut renderer =
-                Renderer::new(gpu, shaders, &input.source, config.clone(), panes.size)?;
+            let mut renderer = Renderer::new(shaders, &input.source, config.clone(), panes.size)?;
             renderer.catch_up(camera, settings).map(|()| renderer)
         };
         panes.sides.iter().map(create).collect()

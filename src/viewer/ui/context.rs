@@ -5,14 +5,15 @@ use std::path::PathBuf;
 
 use anyhow::{Error, Result};
 
+use crate::renderer::Panes;
 use crate::renderer::timings::Timings;
 use crate::scene::Scene;
-use crate::settings::{Normals, Pitfall, Settings, Technique};
+use crate::settings::{DepthPath, Normals, Pitfall, Settings};
 use crate::viewer::files::Loader;
 use crate::viewer::meter::Reading;
 use crate::viewer::presenter::Presenter;
+use crate::viewer::state::ViewerState;
 use crate::viewer::state::navigation::Motion;
-use crate::viewer::state::{Panes, ViewerState};
 
 pub struct UiContext<'a> {
     pub state: &'a ViewerState,
@@ -101,29 +102,22 @@ impl<'a> UiContext<'a> {
     /// The state after `change`, or why the input or the device rules it out. If the path or the
     /// sample count that was set before is in its way, that goes back to its default.
     pub fn try_choice(&self, change: impl Fn(&mut Settings)) -> Result<ViewerState> {
-        let from = |path, samples| -> Result<ViewerState> {
-            let (mut settings, adapter) = (self.settings.clone(), &self.presenter.gpu.adapter);
-            (settings.technique.path, settings.technique.samples) = (path, samples);
-            change(&mut settings);
-            let state = self.state.with_settings(settings)?;
-            if self.scene().is_some() {
-                state.panes.configs().try_for_each(|config| config.formats(adapter).map(drop))?;
-            }
-            Ok(state)
-        };
-        let Technique { path, samples, .. } = self.settings.technique;
-        let default_samples = Technique::default().samples;
-        let state = from(path, samples)
-            .or_else(|_| from(None, samples))
-            .or_else(|_| from(path, default_samples))
-            .or_else(|_| from(None, default_samples))?;
-
-        // Another estimator keeps the path in use where it can, so that their times can be compared.
-        let (old, new) = (&self.state.panes.sides[0].config, &state.panes.sides[0].config);
-        if old.normals != new.normals && old.path != new.path {
-            return from(Some(old.path), state.settings.technique.samples).or(Ok(state));
+        let (old, mut new) = (&self.settings.technique, self.settings.clone());
+        change(&mut new);
+        let named = [&new.technique.normals, &new.compare];
+        let needs_four = named.into_iter().flatten().any(Normals::needs_four_samples);
+        if new.technique.samples == old.samples && needs_four {
+            new.technique.samples.take_if(|samples| *samples != 4);
         }
-        Ok(state)
+        if new.technique.path == old.path {
+            // Another estimator stays on a path that stores depth, so that times can be compared.
+            let in_use = self.state.panes.sides[0].config.path;
+            let would_leave =
+                new.technique.normals != old.normals && new.can_run_on(DepthPath::Subpass);
+            let kept = old.path.or((would_leave && in_use.is_sampled()).then_some(in_use));
+            new.technique.path = kept.filter(|&path| new.can_run_on(path));
+        }
+        self.state.with_settings(new)
     }
 
     /// Makes that choice, or reports why it cannot be made.

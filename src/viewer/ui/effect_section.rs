@@ -17,7 +17,7 @@ const SUNS: [(&str, Option<DVec3>); 4] = [
 ];
 
 pub fn show(ui: &mut Ui, cx: &mut UiContext) {
-    let (view, anchor) = (cx.resolved().show(), cx.state.input.source.anchor);
+    let (view, anchor) = (cx.resolved().show(), cx.state.input.source.anchor());
     let (shown, step) = (&cx.resolved().effects, anchor.metre / 50.0);
     let effects = &mut cx.settings.effects;
     let hint = |ui: &mut Ui, text| labelled(ui, "", |ui| _ = ui.colored_label(style::DIM, text));

@@ -8,10 +8,9 @@ use super::context::UiContext;
 use super::labels::{self, figure};
 use super::placement::{Placement, picture_meshes};
 use super::{style, taps};
-use crate::renderer::RendererConfig;
+use crate::renderer::{Panes, RendererConfig};
 use crate::settings::Normals;
 use crate::viewer::meter::{Inspection, PATCH_RADIUS, PATCH_SIDE};
-use crate::viewer::state::Panes;
 
 const WIDTH: f32 = 325.0;
 /// In a lower window the magnifier shrinks and stands beside the depths, so that both stay in view.

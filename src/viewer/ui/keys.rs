@@ -102,7 +102,7 @@ fn press(cx: &mut UiContext, key: Key, goes_back: bool) {
         Key::C if settings.pitfall.is_some() => actions.push(Action::ShowPitfall(None)),
         Key::C if settings.compare.is_some() => settings.compare = None,
         Key::C => {
-            let is_best = settings.technique.normals() == Normals::BuiltIn(Estimator::Refined);
+            let is_best = shown.technique.normals() == Normals::BuiltIn(Estimator::Refined);
             let other = if is_best { Estimator::Extrapolate } else { Estimator::Refined };
             cx.choose(|it| it.compare = Some(Normals::BuiltIn(other)));
         }

@@ -1,11 +1,10 @@
 //! The window's figures as text: its title, the label of each side, and a pixel's values.
 
-use crate::passes::score::MeanError;
-use crate::renderer::Pane;
 use crate::renderer::timings::Timings;
-use crate::viewer::meter::{Inspection, Reading};
+use crate::renderer::{Pane, Panes};
+use crate::viewer::meter::{Inspection, MeanError, Reading};
 use crate::viewer::presenter::{PANE_TIMERS, Presenter};
-use crate::viewer::state::{Panes, ViewerState};
+use crate::viewer::state::ViewerState;
 
 pub const SIDE_NAMES: [&str; 2] = ["left", "right"];
 
@@ -26,14 +25,11 @@ pub fn title(state: &ViewerState, presenter: &Presenter, reading: &Reading) -> S
 
 /// For each side, the caption that `render` would give it.
 pub fn captions(panes: &Panes, timings: &Timings, reading: &Reading) -> Vec<Vec<String>> {
-    let caption = |(side, pane): (usize, &Pane)| {
+    let caption = |side: usize| {
         let degrees = reading.errors.get(side).map(|error| error.map(|it| it.normal_degrees));
-        pane.caption(&timings.medians(PANE_TIMERS[side]), degrees)
+        panes.caption(side, &timings.medians(PANE_TIMERS[side]), degrees)
     };
-    match panes.resolved.pitfall {
-        Some(pitfall) => pitfall.labels().into(),
-        None => panes.sides.iter().enumerate().map(caption).collect(),
-    }
+    (0..panes.sides.len()).map(caption).collect()
 }
 
 pub fn in_full(error: MeanError) -> String {

@@ -31,7 +31,7 @@ use winit::window::Window;
 pub use self::context::{Action, UiContext, UiState};
 use self::notices::Notices;
 use self::placement::Placement;
-use super::presenter::{ATLAS_SIDE, Meshes};
+use super::presenter::Meshes;
 use super::state::ViewerState;
 
 pub struct Overlay {
@@ -52,9 +52,9 @@ impl Overlay {
         // On a slow device, a press and its release may be seen a long frame apart.
         context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
         let scale_factor = window.scale_factor();
-        let (scale, side) = (Some(scale_factor as f32), Some(ATLAS_SIDE));
+        let scale = Some(scale_factor as f32);
         let platform =
-            egui_winit::State::new(context, ViewportId::ROOT, &window, scale, None, side);
+            egui_winit::State::new(context, ViewportId::ROOT, &window, scale, None, None);
         let (notices, output) = Default::default();
         Self { notices, platform, output, scale_factor, start: Instant::now(), window }
     }
@@ -97,12 +97,16 @@ impl Overlay {
 
     /// The pictures of `state`, with the overlay of the last run on top.
     pub fn meshes(&mut self, state: &ViewerState) -> Meshes {
-        let FullOutput { platform_output, textures_delta, shapes, pixels_per_point, .. } =
+        let FullOutput { platform_output, mut textures_delta, shapes, pixels_per_point, .. } =
             std::mem::take(&mut self.output);
         self.platform.handle_platform_output(&self.window, platform_output);
         let mut primitives = Placement::new(state, pixels_per_point).meshes(&state.panes);
-        primitives.extend(self.platform.egui_ctx().tessellate(shapes, pixels_per_point));
-        Meshes { primitives, pixels_per_point, font_changes: textures_delta }
+        let context = self.platform.egui_ctx();
+        primitives.extend(context.tessellate(shapes, pixels_per_point));
+        // The overlay has no texture but the font's.
+        let font = (!textures_delta.set.is_empty()).then(|| context.fonts(|fonts| fonts.image()));
+        textures_delta.clear();
+        Meshes { primitives, pixels_per_point, font }
     }
 
     /// In one run egui sees only where the pointer ends up, so on a slow device it would lose a

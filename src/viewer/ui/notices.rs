@@ -8,7 +8,7 @@ use egui::{Align2, Color32, Order, ProgressBar, Rect, Ui};
 
 use super::context::UiContext;
 use super::style;
-use crate::viewer::state::{Contents, InputFile};
+use crate::renderer::InputFile;
 use crate::{console, gpu};
 
 const MOST_SHOWN: usize = 4;
@@ -54,16 +54,8 @@ impl Notices {
         self.warn(&gpu::describe(error));
     }
 
-    /// What was left out of a file, or assumed about it.
     pub fn report_notes(&mut self, file: &InputFile) {
-        let notes = match &file.contents {
-            Contents::Scene(scene) => &scene.notes,
-            Contents::Depth(depth, _) => {
-                self.report(&depth.summary);
-                &depth.notes
-            }
-        };
-        notes.iter().for_each(|note| self.report(&format!("{}: {note}", file.name.display())));
+        file.notes().iter().for_each(|note| self.report(note));
     }
 
     pub fn report_reload(&mut self, result: Result<()>) {

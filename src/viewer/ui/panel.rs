@@ -127,8 +127,10 @@ fn technique(ui: &mut Ui, cx: &mut UiContext) {
     row(ui, cx, "Smooth", angles, |it, angle| it.technique.smooth = angle);
     let paths = or_none(of_flag(), "auto", "The subpass where it serves, or else compute");
     row(ui, cx, "Path", (paths, cx.settings.technique.path), |it, path| it.technique.path = path);
-    if cx.state.panes.sides.iter().any(|it| it.settings.technique.has_two_kernels(it.config.path)) {
-        row(ui, cx, "Kernel", (of_flag(), config.kernel), |it, new| it.technique.kernel = new);
+    if cx.state.panes.configs().any(|it| it.normals.has_tuned_kernel(it.path)) {
+        row(ui, cx, "Kernel", (of_flag(), shown.technique.kernel), |it, new| {
+            it.technique.kernel = new
+        });
     }
 }
 

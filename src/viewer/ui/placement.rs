@@ -3,7 +3,8 @@
 use egui::epaint::Primitive;
 use egui::{ClippedPrimitive, Color32, Mesh, Pos2, Rect, TextureId, Vec2, vec2};
 
-use crate::viewer::state::{Panes, ViewerState};
+use crate::renderer::Panes;
+use crate::viewer::state::ViewerState;
 
 #[derive(Clone, Copy)]
 pub struct Placement {

@@ -44,7 +44,7 @@ fn drag_glass(ui: &Ui, cx: &mut UiContext, picture: &Response, placement: Placem
     let pressed_at = ui.input(|input| input.pointer.press_origin());
     let Some(pressed_at) = pressed_at.filter(|_| is_dragged) else { return false };
     let (camera, size) = (&cx.state.panes.right().camera, cx.state.panes.size);
-    let anchor = cx.state.input.source.anchor;
+    let anchor = cx.state.input.source.anchor();
     let (centre, radius) = cx.settings.effects.glass(camera, anchor);
     if picture.drag_started() {
         let (origin, step) = camera.rays(size).through(to_glam(placement.pixels(pressed_at)));
@@ -66,7 +66,7 @@ fn inspect(cx: &mut UiContext, picture: &Response, placement: Placement) {
     let Some(pixel) = placement.pixel(pointer) else { return };
     let is_open = cx.ui_state.inspected.is_some();
     if picture.clicked() && !is_open && cx.resolved().show() == View::Ripples {
-        let (panes, anchor) = (&cx.state.panes, cx.state.input.source.anchor);
+        let (panes, anchor) = (&cx.state.panes, cx.state.input.source.anchor());
         let (place, time) = (to_glam(placement.pixels(pointer)), clock::landing(cx.settings.time));
         cx.settings.effects.drop_at(&panes.right().camera, panes.size, place, anchor, time);
     } else if picture.clicked() || picture.secondary_clicked() {

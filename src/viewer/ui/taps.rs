@@ -66,8 +66,7 @@ mod tests {
         for &estimator in samples_depth.filter(|it| it.row().taps.reach() <= 4) {
             let settings = settings.for_measuring(Normals::BuiltIn(estimator));
             let [before, after] = sources.each_ref().map(|it| {
-                Renderer::measure(&gpu, &Shaders::default(), it, &settings, &camera, size.into())
-                    .unwrap()
+                Renderer::measure(&Shaders::default(), it, &settings, &camera, size.into()).unwrap()
             });
             let (mut claimed, mut seen) = (HashSet::new(), HashSet::new());
             for pixel @ UVec2 { x, y } in pixels() {

@@ -79,8 +79,7 @@ impl Case {
         let settings = Settings { technique, ..Default::default() };
         let (source, settings) =
             (DepthSource::from_scene(gpu, &scene)?, settings.for_measuring(Normals::Truth));
-        let drawn =
-            Renderer::measure(gpu, &Shaders::default(), &source, &settings, &drawn_by, size)?;
+        let drawn = Renderer::measure(&Shaders::default(), &source, &settings, &drawn_by, size)?;
 
         let sign = |flag: u32| if conventions & flag == 0 { 1.0 } else { -1.0 };
         let mirror = dvec3(1.0, 1.0, sign(LEFT_HANDED));
@@ -116,8 +115,8 @@ impl Case {
     pub fn product(&self, estimator: &str, smooth: Option<f64>) -> Result<Surfaces> {
         let mut settings = settings(estimator);
         settings.technique.smooth = smooth;
-        let (gpu, size) = (&self.depth.handle.gpu, self.depth.size);
-        Renderer::measure(gpu, &Shaders::default(), &self.source, &settings, &self.camera, size)
+        let size = self.depth.size;
+        Renderer::measure(&Shaders::default(), &self.source, &settings, &self.camera, size)
     }
 
     /// On 99.9% of the surface, the port is within 0.01 degrees.

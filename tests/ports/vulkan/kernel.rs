@@ -8,8 +8,8 @@ use glam::{Mat4, Vec3};
 
 use super::case::{self, Case, cases, normals, on_a_gpu};
 use super::program::compile;
-use crate::gpu::{Binding, Commands, DescriptorSet, Gpu, Image, ImageDesc, Owned, Pipeline};
-use crate::gpu::{Shaders, Use, sampler};
+use crate::gpu::{Binding, Commands, DescriptorSet, Gpu, Image, ImageDesc, Pipeline};
+use crate::gpu::{Sampler, Shaders, Use};
 use crate::renderer::{Renderer, RendererConfig};
 
 const ESTIMATORS: [&str; 2] = ["star", "refined"];
@@ -19,7 +19,6 @@ struct Kernel {
     set: DescriptorSet,
     normals: Image,
     tile: [u32; 2],
-    _sampler: Owned<vk::Sampler>,
 }
 
 impl Kernel {
@@ -29,13 +28,12 @@ impl Kernel {
             true => vk::BorderColor::FLOAT_OPAQUE_BLACK,
             false => vk::BorderColor::FLOAT_OPAQUE_WHITE,
         };
-        let border = vk::SamplerAddressMode::CLAMP_TO_BORDER;
-        let info = vk::SamplerCreateInfo::default().address_mode_u(border).address_mode_v(border);
-        let sampler = sampler(gpu, "port", info.border_color(sky))?;
+        let address = [vk::SamplerAddressMode::CLAMP_TO_BORDER; 2];
+        let sampler = Sampler { address, border: sky, ..Sampler::default() };
         let usage = Usage::STORAGE | Usage::SAMPLED | Usage::TRANSFER_SRC;
         let desc = ImageDesc::new("normals", Format::R32_UINT, case.depth.size, usage);
         let normals = Image::new(gpu, desc)?;
-        let depths = Binding::Sampled(*case.depth.view, *sampler);
+        let depths = Binding::Sampled(*case.depth.view, sampler);
         let set = DescriptorSet::new(gpu, "port", &[depths, Binding::StorageImage(*normals.view)])?;
 
         let word = |convention: u32| if has(convention) { "true" } else { "false" };
@@ -48,14 +46,14 @@ impl Kernel {
         macros.extend((estimator == "refined").then_some(("REFINED", "")));
         let tile = if estimator == "refined" { [30, 14] } else { [64, 16] };
         let spirv = compile("ports/glsl/normals.comp", &macros)?;
-        let pipeline = Pipeline::compute(gpu, "port", &spirv, &[*set.layout], size_of::<Mat4>())?;
-        Ok(Self { pipeline, set, normals, tile, _sampler: sampler })
+        let pipeline = Pipeline::compute(gpu, "port", &spirv, &[&set], size_of::<Mat4>())?;
+        Ok(Self { pipeline, set, normals, tile })
     }
 
     fn record(&self, commands: &Commands, case: &Case) {
         commands.overwrite(&[&self.normals], Use::STORAGE, Use::SAMPLED, || {
             commands.timed("port", || {
-                self.pipeline.bind(commands, &[self.set.handle]);
+                self.pipeline.bind(commands, &[&self.set]);
                 self.pipeline.push(commands, &case.projection);
                 self.pipeline.dispatch(commands, self.normals.size, self.tile);
             });
@@ -94,7 +92,7 @@ fn the_compute_shader_is_the_product() -> Result<()> {
 fn print_times(gpu: &Arc<Gpu>, case: &Case, estimator: &str) -> Result<()> {
     let (kernel, settings) = (Kernel::new(gpu, case, estimator)?, case::settings(estimator));
     let (config, size) = (RendererConfig::new(&settings, &case.camera, false)?, case.depth.size);
-    let mut product = Renderer::new(gpu, &Shaders::default(), &case.source, config, size)?;
+    let mut product = Renderer::new(&Shaders::default(), &case.source, config, size)?;
     let (mut commands, mut times) = (Commands::new(gpu, "times")?, vec![]);
     for _ in 0..200 {
         times.extend(commands.run(|commands| {

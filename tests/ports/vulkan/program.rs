@@ -4,12 +4,11 @@ use std::fs;
 use std::sync::Arc;
 
 use anyhow::Result;
-use ash::vk::{self, Format, ImageUsageFlags as Usage};
+use ash::vk::{Format, ImageUsageFlags as Usage};
 use shaderc::{CompileOptions, Compiler, OptimizationLevel, ResolvedInclude, ShaderKind};
 
 use super::case::Case;
-use crate::gpu::{Binding, Commands, DescriptorSet, Gpu, Image, ImageDesc, Owned, Pipeline};
-use crate::gpu::{Use, sampler};
+use crate::gpu::{Binding, Commands, DescriptorSet, Gpu, Image, ImageDesc, Pipeline, Use};
 
 /// GLSL or HLSL, by the file's name. An include is looked for among the ports; Unity's are empty.
 pub fn compile(file: &str, macros: &[(&str, &str)]) -> Result<Vec<u32>> {
@@ -37,7 +36,6 @@ pub fn compile(file: &str, macros: &[(&str, &str)]) -> Result<Vec<u32>> {
 
 pub struct Program {
     pipeline: Pipeline,
-    sampler: Owned<vk::Sampler>,
 }
 
 /// The projection and the conventions.
@@ -46,23 +44,22 @@ type Constants = [u32; 17];
 impl Program {
     pub fn calling(gpu: &Arc<Gpu>, file: &str, call: &str) -> Result<Self> {
         let spirv = compile(file, &[("CALL", call)])?;
-        let sampler = sampler(gpu, "port", Default::default())?;
         let image = results(gpu, [1, 1])?;
-        let layouts = [*set(&sampler, &image, &image, &image)?.layout];
+        let layouts = [&set(&image, &image, &image)?];
         let pipeline = Pipeline::compute(gpu, "port", &spirv, &layouts, size_of::<Constants>())?;
-        Ok(Self { pipeline, sampler })
+        Ok(Self { pipeline })
     }
 
     /// `previous` is what an earlier pass wrote.
     pub fn run(&self, case: &Case, previous: Option<&Image>) -> Result<Image> {
-        let gpu = &self.sampler.gpu;
+        let gpu = &case.depth.handle.gpu;
         let image = results(gpu, case.depth.size)?;
-        let set = set(&self.sampler, &case.depth, &image, previous.unwrap_or(&case.depth))?;
+        let set = set(&case.depth, &image, previous.unwrap_or(&case.depth))?;
         let mut constants: Constants = [case.conventions; 17];
         constants[..16].copy_from_slice(&case.projection.to_cols_array().map(f32::to_bits));
         Commands::run_once(gpu, "port", |commands| {
             commands.overwrite(&[&image], Use::STORAGE, Use::SAMPLED, || {
-                self.pipeline.bind(commands, &[set.handle]);
+                self.pipeline.bind(commands, &[&set]);
                 self.pipeline.push(commands, &constants);
                 self.pipeline.dispatch(commands, image.size, [8, 8]);
             });
@@ -76,13 +73,8 @@ fn results(gpu: &Arc<Gpu>, size: [u32; 2]) -> Result<Image> {
     Image::new(gpu, ImageDesc::new("results", Format::R32G32B32A32_SFLOAT, size, usage))
 }
 
-fn set(
-    sampler: &Owned<vk::Sampler>,
-    depth: &Image,
-    results: &Image,
-    previous: &Image,
-) -> Result<DescriptorSet> {
-    let sampled = |image: &Image| Binding::Sampled(*image.view, **sampler);
+fn set(depth: &Image, results: &Image, previous: &Image) -> Result<DescriptorSet> {
+    let sampled = |image: &Image| Binding::Texels(*image.view);
     let bindings = [sampled(depth), Binding::StorageImage(*results.view), sampled(previous)];
-    DescriptorSet::new(&sampler.gpu, "port", &bindings)
+    DescriptorSet::new(&depth.handle.gpu, "port", &bindings)
 }

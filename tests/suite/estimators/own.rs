@@ -63,21 +63,6 @@ fn a_file_can_be_written_in_view_space_and_eye_depth() {
 }
 
 #[test]
-fn a_file_keeps_its_own_meaning_for_names_that_came_after_the_first_release() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("mine.glsl");
-    let source = "const mat3 world_from_view = mat3(1);
-        float own_pixel = 1.0, size_in_pixels = 0.0;
-        float eye_depth_at(ivec2 pixel, float depth) { return own_pixel; }
-        vec3 estimate_normal(ivec2 p) {
-            return world_from_view * vec3(eye_depth_at(p, 0.0), size_in_pixels, 0);
-        }";
-    fs::write(&file, source).unwrap();
-    let flags = format!("--size 4x4 --eye 0,9,0 --target 0,0,0 --normals {}", quoted(&file));
-    assert!(render(&flags).normal([1, 1]).x > 0.999);
-}
-
-#[test]
 fn a_result_that_is_no_direction_faces_the_camera_with_no_confidence() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("mine.glsl");

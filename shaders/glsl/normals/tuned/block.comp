@@ -8,7 +8,7 @@ const int REACH = 2;
 
 #include "window.glsl"
 #include "exchange.glsl"
-#include <estimator>
+#include <plug_in>
 
 void main() {
     gather_window(ivec2(gl_GlobalInvocationID.xy) * BLOCK);

@@ -1,16 +1,13 @@
 //! A reconstruction's mean error, added up on the GPU so that a window can follow it.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stage};
-use bytemuck::{Pod, Zeroable};
 use glam::{DVec4, UVec2, Vec4};
 use gpu_allocator::MemoryLocation;
 
 use crate::camera::Rays;
-use crate::gpu::{Binding, Buffer, Commands, DescriptorSet, Gpu, Image, Owned, Pipeline, Shaders};
-use crate::gpu::{Use, sampler};
+use crate::gpu::{Binding, Buffer, Commands, DescriptorSet, Image, Pipeline, Shaders};
+use crate::gpu::{Use, shader_block};
 
 const THREADS: [u32; 2] = [128, 128];
 const TALLIES: usize = (THREADS[0] * THREADS[1]) as usize;
@@ -19,16 +16,6 @@ pub struct Score {
     pipeline: Pipeline,
     set: DescriptorSet,
     tallies: Buffer,
-    sampler: Owned<vk::Sampler>,
-}
-
-/// Positions, then normals.
-#[derive(Clone, Copy)]
-pub struct Compared<'a> {
-    /// Ready to be copied, before and after.
-    pub values: [&'a Image; 2],
-    /// Ready to be sampled.
-    pub truth: [&'a Image; 2],
 }
 
 /// Over the pixels that hold geometry.
@@ -40,47 +27,46 @@ pub struct MeanError {
     pub invented_share: f64,
 }
 
-/// For `window/score.comp`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct ScoreConstants {
-    pub pixel_width_plane: Vec4,
-    pub size: UVec2,
-    pub padding: UVec2,
+shader_block! {
+    /// For `window/score.comp`.
+    pub struct ScoreConstants {
+        pub pixel_width_plane: Vec4,
+        pub size: UVec2,
+        pub padding: UVec2,
+    }
 }
 
 impl Score {
-    pub fn new(gpu: &Arc<Gpu>, shaders: &Shaders, images: Compared) -> Result<Self> {
+    /// Both pairs are positions and normals. The `truth` must be ready to be sampled.
+    pub fn new(shaders: &Shaders, values: &[Image; 2], truth: [&Image; 2]) -> Result<Self> {
+        let gpu = &values[0].handle.gpu;
         let (usage, bytes) = (vk::BufferUsageFlags::STORAGE_BUFFER, TALLIES * size_of::<Vec4>());
         let tallies = Buffer::new(gpu, "tallies", bytes, usage, MemoryLocation::GpuToCpu)?;
-        let sampler = sampler(gpu, "score", Default::default())?;
-        let set = descriptors(&sampler, &tallies, images)?;
+        let values = values.each_ref().map(|image| Binding::StorageImage(*image.view));
+        let truth = truth.map(|image| Binding::Texels(*image.view));
+        let bindings = [&values[..], &truth, &[Binding::StorageBuffer(&tallies)]].concat();
+        let set = DescriptorSet::new(gpu, "score", &bindings)?;
         let spirv = shaders.get("window/score.comp", &[])?;
         let pipeline =
-            Pipeline::compute(gpu, "score", &spirv, &[*set.layout], size_of::<ScoreConstants>())?;
-        Ok(Self { pipeline, set, tallies, sampler })
+            Pipeline::compute(gpu, "score", &spirv, &[&set], size_of::<ScoreConstants>())?;
+        Ok(Self { pipeline, set, tallies })
     }
 
-    pub fn resize(&mut self, images: Compared) -> Result<()> {
-        self.set = descriptors(&self.sampler, &self.tallies, images)?;
-        Ok(())
-    }
-
-    /// Scores the top left `size` pixels.
-    pub fn record(&self, commands: &Commands, images: Compared, rays: &Rays, size: [u32; 2]) {
+    /// Scores the top left `size` pixels of the `values`, which are ready to be copied, before and after.
+    pub fn record(&self, commands: &Commands, values: &[Image; 2], rays: &Rays, size: [u32; 2]) {
         let spread = if rays.centre.w == 0.0 { DVec4::W } else { rays.eye_depth_plane };
         let constants = ScoreConstants {
             pixel_width_plane: (spread * rays.point_from_pixel.x_axis.length()).as_vec4(),
             size: size.into(),
             padding: UVec2::ZERO,
         };
-        images.values.iter().for_each(|it| commands.barrier(it, Use::COPY_FROM, Use::STORAGE));
+        values.iter().for_each(|it| commands.barrier(it, Use::COPY_FROM, Use::STORAGE));
         commands.timed("score", || {
-            self.pipeline.bind(commands, &[self.set.handle]);
+            self.pipeline.bind(commands, &[&self.set]);
             self.pipeline.push(commands, &constants);
             self.pipeline.dispatch(commands, THREADS, [8, 8]);
         });
-        images.values.iter().for_each(|it| commands.barrier(it, Use::STORAGE, Use::COPY_FROM));
+        values.iter().for_each(|it| commands.barrier(it, Use::STORAGE, Use::COPY_FROM));
         let written = (Stage::COMPUTE_SHADER, Access::SHADER_WRITE);
         commands.memory_barrier(written, (Stage::HOST, Access::HOST_READ));
     }
@@ -96,20 +82,4 @@ impl Score {
             invented_share: invented / surfaces,
         })
     }
-}
-
-fn descriptors(
-    sampler: &Owned<vk::Sampler>,
-    tallies: &Buffer,
-    images: Compared,
-) -> Result<DescriptorSet> {
-    let values = images.values.map(|image| Binding::StorageImage(*image.view));
-    let truth = images.truth.map(|image| Binding::Sampled(*image.view, **sampler));
-    let bindings = [&values[..], &truth, &[Binding::StorageBuffer(tallies)]].concat();
-    DescriptorSet::new(&sampler.gpu, "score", &bindings)
-}
-
-#[cfg(test)]
-mod tests {
-    crate::gpu::reflection::test_layout! { ScoreConstants { pixel_width_plane, size } }
 }

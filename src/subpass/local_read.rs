@@ -1,58 +1,45 @@
-//! The two subpasses again, with dynamic rendering and local read. Read it beside `subpass/mod.rs`.
+//! The two subpasses again, with dynamic rendering and local read. Read it beside `render_pass.rs`.
 //!
 //! The shaders, the descriptor and the draws are the same. What a render pass declares, this
 //! records: its layouts become barriers, and the step to subpass 1 becomes a barrier by region.
 
-use anyhow::Result;
 use ash::vk::{self, AccessFlags as Access, AttachmentLoadOp as Load, AttachmentStoreOp as Store};
 use ash::{khr, vk::PipelineStageFlags as Stage};
 
-use crate::gpu::{Commands, Image, Pass, Shaders, Target, Use, depth_as_input, extent};
-use crate::subpass::{Attachments, Draws, Formats, Pipelines, depth_to_input};
+use super::render_pass::depth_to_input;
+use super::{Attachments, Formats};
+use crate::gpu::{Commands, Gpu, Image, Pass, Target, Use, depth_as_input, extent};
 
 /// No layout can change while rendering, so this one serves both the writes and the reads.
-const DEPTH_LAYOUT: vk::ImageLayout = vk::ImageLayout::RENDERING_LOCAL_READ_KHR;
+pub const DEPTH_LAYOUT: vk::ImageLayout = vk::ImageLayout::RENDERING_LOCAL_READ_KHR;
 
-pub struct LocalRead {
-    pub attachments: Attachments,
-    pub pipelines: Pipelines,
-    extension: khr::dynamic_rendering_local_read::Device,
+/// There are no subpasses: both pipelines see both attachments, and each writes one.
+pub fn target(Formats { color, depth, samples, .. }: Formats) -> Target {
+    Target { pass: Pass::LocalRead { color, depth }, color_attachments: 1, samples }
 }
 
+pub struct LocalRead(khr::dynamic_rendering_local_read::Device);
+
 impl LocalRead {
-    pub fn new(
-        shaders: &Shaders,
-        macros: &[&str],
-        formats: Formats,
+    pub fn new(gpu: &Gpu) -> Self {
+        Self(khr::dynamic_rendering_local_read::Device::new(&gpu.instance.handle, &gpu.device))
+    }
+
+    pub fn record(
+        &self,
+        commands: &Commands,
+        attachments: &Attachments,
         picture: &Image,
-    ) -> Result<Self> {
-        let gpu = &picture.handle.gpu;
-        let attachments = Attachments::new(gpu, formats, picture.size, DEPTH_LAYOUT)?;
-        // There are no subpasses: both pipelines see both attachments, and each writes one.
-        let pass = Pass::LocalRead { color: formats.color, depth: formats.depth };
-        let target = Target { pass, color_attachments: 1, samples: formats.samples };
-        let pipelines = Pipelines::new(gpu, shaders, macros, &attachments, target, target)?;
-        let extension =
-            khr::dynamic_rendering_local_read::Device::new(&gpu.instance.handle, &gpu.device);
-        Ok(Self { attachments, pipelines, extension })
-    }
-
-    pub fn resize(&mut self, picture: &Image) -> Result<()> {
-        let (gpu, formats) = (&picture.handle.gpu, self.attachments.formats);
-        self.attachments = Attachments::new(gpu, formats, picture.size, DEPTH_LAYOUT)?;
-        Ok(())
-    }
-
-    pub fn record(&self, commands: &Commands, picture: &Image, draws: &Draws) {
+        [draw_depth, shade]: [&dyn Fn(); 2],
+    ) {
         let (device, buffer) = (commands.device(), commands.buffer);
-        let Attachments { depth, color_samples, .. } = &self.attachments;
-        let sky = vk::ClearDepthStencilValue { depth: draws.inverse.sky_depth, stencil: 0 };
+        let Attachments { depth, color_samples, .. } = attachments;
         let depth_attachment = vk::RenderingAttachmentInfo::default()
             .image_view(*depth.view)
             .image_layout(DEPTH_LAYOUT)
             .load_op(Load::CLEAR)
             .store_op(Store::DONT_CARE)
-            .clear_value(vk::ClearValue { depth_stencil: sky });
+            .clear_value(attachments.sky());
         let color = vk::RenderingAttachmentInfo::default()
             .image_layout(Use::COLOR_ATTACHMENT.layout)
             .load_op(Load::DONT_CARE);
@@ -92,15 +79,10 @@ impl LocalRead {
         // SAFETY: the pipelines were made for these formats and these input indices.
         let rendering = || unsafe {
             device.cmd_begin_rendering(buffer, &begin);
-            (self.extension.fp().cmd_set_rendering_input_attachment_indices_khr)(
-                buffer,
-                &depth_as_input(),
-            );
-            commands.timed("depth", || draws.depth(commands, &self.pipelines));
+            (self.0.fp().cmd_set_rendering_input_attachment_indices_khr)(buffer, &depth_as_input());
+            draw_depth();
             device.cmd_pipeline_barrier(buffer, from, to, by_region, &barriers, &[], &[]);
-            commands.timed("reconstruct", || {
-                draws.reconstruct(commands, &self.pipelines, &self.attachments)
-            });
+            shade();
             device.cmd_end_rendering(buffer);
         };
         commands.timed("render pass", || commands.render_pass(picture.size, rendering));
