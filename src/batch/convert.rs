@@ -8,15 +8,16 @@ use clap::ArgMatches;
 
 use super::file_renderer::{self, FileRenderer};
 use super::unused;
+use crate::depth_file;
 use crate::gpu::{DeviceOptions, ValidationLog};
 use crate::renderer::{InputFile, Pane};
 use crate::settings::{DepthImageOptions, Encoding, Settings};
 
 const EXAMPLES: &str = "\
 Examples:
-  unproject convert frame.exr --normals refined -o normals.png      from `render`, camera and all
-  unproject convert depth.exr --fov 60 --near 0.1 -o surfaces.exr   reversed, infinite stored depth
-  unproject convert depth.png --scale 0.001 --intrinsics 600,600,319.5,239.5 --normals wide -o normals.png
+  unproject convert frame.exr -o normals.png    from `render`, camera and all
+  unproject convert depth.exr --fov 60 --near 0.1 --far inf --depth reversed -o surfaces.exr
+  unproject convert depth.png --scale 0.001 --intrinsics 600,600,319.5,239.5 -o normals.png
   unproject convert disparity.pfm --encoding inverse --scale 40 --fov 60 -o normals.png";
 
 #[derive(clap::Args)]
@@ -40,6 +41,7 @@ pub struct Args {
 pub fn run(args: &Args, typed: &ArgMatches, log: &Arc<ValidationLog>) -> Result<()> {
     let Args { input, output, settings, depth_image, device } = args;
     let output = file_renderer::output(output, input, settings)?;
+    output.spare_depth(depth_image.channel.as_deref().is_some_and(depth_file::is_packed))?;
     let file = InputFile::open(input.clone(), Some(depth_image), settings)?;
     let renderer = FileRenderer::new(file, settings, 1, device, log)?;
     let panes = &renderer.panes.sides;
@@ -58,6 +60,7 @@ fn why_unused(flag: &str, args: &Args, panes: &[Pane], is_exr: bool) -> Option<&
         "step" if !is_exr && !panes.iter().any(has_floor) => {
             Some("this estimator has no noise floor; star, refined and wide have one")
         }
+        "depth" if panes[0].camera.is_orthographic() && camera.projection.is_some() => None,
         "depth" | "depth-format" if !is_stored => Some("it is for stored depth, and not distances"),
         "ndc-y" if camera.projection.is_none() && camera.shift.is_none() => {
             Some("it is for --projection and --shift; if the bottom row is first, pass --flip-rows")

@@ -1,152 +1,188 @@
-//! The camera of a depth image: the options, and for what they leave open, the file's own camera.
+//! The camera of a depth image, from the options and from our own header. Nothing is assumed.
 
 use anyhow::Result;
-use glam::{DMat4, DVec2, DVec3, UVec2, Vec4Swizzles, dvec2, dvec3};
+use glam::{DMat3, DMat4, DVec2, DVec3, UVec2, Vec4Swizzles, dvec2};
 
-use super::eye_depth::EyeDepth;
-use super::warnings::{TRANSPOSED, is_transposed};
+use super::samples::{Precision, Samples};
+use crate::camera::projection::{pinhole, shifted};
 use crate::camera::{Camera, orientation};
 use crate::error::require;
-use crate::scene::Bounds;
-use crate::settings::{CameraOptions, DEFAULT_FOV_DEGREES, DepthImageOptions, Encoding, NdcY};
+use crate::settings::{CameraOptions, DepthImageOptions, Encoding, Ndc, NdcY};
 
-const DEFAULT_NEAR: f64 = 0.1;
-/// Bounds only give defaults for the planes, and here those are always filled in.
-const NO_SCENE: Bounds = Bounds { min: DVec3::NEG_ONE, max: DVec3::ONE };
-
-pub struct Sources<'a> {
+/// All that is known of an image's camera.
+pub struct Stated<'a> {
     pub options: &'a CameraOptions,
     pub image: &'a DepthImageOptions,
-    pub own_camera: Option<Camera>,
-    pub size: [u32; 2],
+    pub encoding: Encoding,
+    pub header: Option<Camera>,
 }
 
-impl Sources<'_> {
-    pub fn for_stored_depth(&self, notes: &mut Vec<String>) -> Result<Camera> {
-        let mut options = self.inherit_lens(self.options.clone());
-        if options.projection.is_none() && options.ortho.is_some() {
-            require!(
-                options.far.is_some(),
-                "orthographic stored depth needs --far, and --near unless it is 0"
-            );
-            options.near.get_or_insert(0.0);
-        } else if options.projection.is_none() && options.near.is_none() {
-            options.near = Some(DEFAULT_NEAR);
-            notes.push(format!(
-                "the values are taken as stored depth with --near {DEFAULT_NEAR}; pass your camera's \
-                 planes, or --linear and --scale if they are distances"
-            ));
-        }
-        self.camera(options, notes)
-    }
+impl Stated<'_> {
+    /// Its planes mean nothing unless the depth is stored, or they come with a matrix.
+    pub fn camera(&self, samples: &Samples) -> Result<Camera> {
+        let Self { options, image, header, .. } = *self;
+        self.refuse_gaps(samples.precision)?;
+        self.refuse_contradictions()?;
 
-    /// Its depth range is only a placeholder.
-    pub fn for_eye_depth(&self, notes: &mut Vec<String>) -> Result<Camera> {
-        let options = self.inherit_lens(CameraOptions {
-            near: None,
-            far: None,
-            depth: None,
-            ..self.options.clone()
-        });
-        self.camera(CameraOptions { near: Some(1.0), far: Some(2.0), ..options }, notes)
-    }
-
-    /// Near and far for values that are distances. Logarithmic depth is measured by its far plane.
-    pub fn limits_of_eye_depth(&self, encoding: Encoding) -> Result<[f64; 2]> {
-        let CameraOptions { near, far, projection, .. } = *self.options;
-        let mut planes = [near.unwrap_or(0.0), far.unwrap_or(f64::INFINITY)];
-        if encoding == Encoding::Log {
-            if projection.is_some() {
-                let camera = self.camera(self.options.clone(), &mut vec![])?;
-                planes[1] = EyeDepth::new(&camera, self.size).planes()[1];
-            }
-            require!(
-                planes[1].is_finite(),
-                "--encoding log needs the far plane that it was drawn with; pass --far"
-            );
-        }
-        Ok(planes)
-    }
-
-    /// The file's projection as it is, or, where options change a part of it, the other parts.
-    fn inherit_lens(&self, options: CameraOptions) -> CameraOptions {
-        let Some(own) = self.own_camera.filter(|_| options.projection.is_none()) else {
-            return options;
+        let size = UVec2::from(samples.size).as_dvec2();
+        let y_sign = dvec2(1.0, if image.ndc_y == Some(NdcY::Up) { -1.0 } else { 1.0 });
+        let shift = options.shift.map(|shift| shift * y_sign);
+        let axis_in_ndc = |it: Camera| it.clip_from_view.project_point3(DVec3::NEG_Z).truncate();
+        let own_shift = header.map_or(DVec2::ZERO, axis_in_ndc);
+        let lens = match image.intrinsics {
+            Some(intrinsics) => Some(lens_of(intrinsics, image.intrinsics_size, size)?),
+            None => (options.lens(samples.pixel_aspect * size.x / size.y))
+                .map(|lens| shifted(lens, shift.unwrap_or(own_shift))),
         };
-        let CameraOptions { fov, ortho, near, far, shift, depth, .. } = options;
-        let has_width = fov.or(ortho).is_some() || self.image.intrinsics.is_some();
-        if !has_width
-            && near.or(far).is_none()
-            && shift.is_none()
-            && depth.is_none_or(|it| it == own.depth)
-        {
-            let projection = Some(own.clip_from_view);
-            return CameraOptions { projection, depth: Some(own.depth), ndc: None, ..options };
+        let (eye, world_from_view) = self.pose()?;
+        let placed = |matrix, depth| Camera::new(eye, world_from_view, matrix, depth);
+        let camera = match (options.matrix(), lens, header) {
+            (Some(matrix), ..) => {
+                let matrix = DMat4::from_scale(y_sign.extend(1.0)) * matrix;
+                let depth = options.depth.filter(|_| self.needs_direction());
+                placed(shifted(matrix, shift.unwrap_or_default()), depth)?
+            }
+            (None, Some(lens), _) => placed(lens, None)?,
+            (None, None, Some(own)) => {
+                let change = shift.unwrap_or(own_shift) - own_shift;
+                placed(shifted(own.clip_from_view, change), Some(own.depth))?
+            }
+            (None, None, None) => unreachable!("a missing lens was refused"),
+        };
+
+        let by_matrix = header.filter(|_| options.projection.is_none()).unwrap_or(camera);
+        let takes_minus_z =
+            options.eye.or(options.target).or(options.up).is_some() || lens.is_some();
+        require!(
+            !takes_minus_z || by_matrix.eye_depth_row().z < 0.0,
+            "its projection looks down +z, so the handedness of the world is not known; give the \
+             camera as --projection and --view-matrix"
+        );
+
+        let is_changed = lens.is_some()
+            || options.near.or(options.far).is_some()
+            || options.depth.is_some_and(|depth| depth != camera.depth);
+        if self.encoding != Encoding::Stored || !is_changed {
+            return Ok(camera);
         }
-        let Some(lens) = as_options(&own, self.size) else { return options };
-        let (fov, ortho) = if has_width { (fov, ortho) } else { (lens.fov, lens.ortho) };
-        let (near, far) = (near.or(lens.near), far.or(lens.far));
-        let (shift, depth) = (shift.or(lens.shift), depth.or(lens.depth));
-        CameraOptions { fov, ortho, near, far, shift, depth, ..options }
+        let [near, far] = by_matrix.planes();
+        let planes = [options.near.unwrap_or(near), options.far.unwrap_or(far)];
+        camera.with_planes(planes, options.depth.unwrap_or(by_matrix.depth))
     }
 
-    fn camera(&self, mut options: CameraOptions, notes: &mut Vec<String>) -> Result<Camera> {
+    /// One message lists all that is missing.
+    fn refuse_gaps(&self, precision: Precision) -> Result<()> {
+        let Self { options, image, encoding, header } = *self;
+        let CameraOptions { near, far, depth, ndc, projection, .. } = *options;
+        let has_matrix = projection.is_some() || header.is_some();
+        let has_lens = options.fov.or(options.ortho).is_some() || image.intrinsics.is_some();
+        let has_y_up = projection.is_some_and(|matrix| matrix.y_axis.y > 0.0);
+        let has_planes = encoding == Encoding::Stored || encoding.is_logarithmic();
+        let needs_far = has_planes && !has_matrix;
+        let needs_near = needs_far && encoding != Encoding::Log;
+        let needs_depth = self.needs_direction() && (!has_matrix || self.is_orthographic_matrix());
+        let facts = [
+            (!has_matrix && !has_lens, "a lens (--fov, --intrinsics, --ortho or --projection)"),
+            (needs_near && near.is_none(), "--near"),
+            (needs_far && far.is_none(), "--far (a number, or inf)"),
+            (needs_depth && depth.is_none(), "--depth (reversed or standard)"),
+            (has_y_up && image.ndc_y.is_none(), "--ndc-y (up if the top row is first, or down)"),
+            (has_y_up && has_planes && ndc.is_none(), "--ndc (gl if z runs from -1, or vulkan)"),
+            (
+                encoding == Encoding::Inverse && image.scale.is_none(),
+                "--scale (the baseline times the focal length in pixels)",
+            ),
+        ];
+        let missing = Vec::from_iter(facts.iter().filter(|fact| fact.0).map(|fact| fact.1));
+        let otherwise = match precision {
+            _ if encoding != Encoding::Stored || image.encoding.is_some() => "",
+            Precision::Integer { .. } => {
+                "; if it holds distances, say so with their unit: --scale 0.001 for millimetres"
+            }
+            Precision::Float { .. } => "; if it holds distances, say so with --linear",
+        };
         require!(
-            options.camera.is_none(),
-            "--camera chooses among the cameras of a glTF file; leave it out"
+            missing.is_empty(),
+            "as {encoding} depth it needs {}{otherwise}",
+            missing.join(", ")
         );
-        let size = UVec2::from(self.size).as_dvec2();
-        if let Some([_, _, cx, cy]) = self.image.intrinsics {
-            options.shift = Some((dvec2(cx, cy) + 0.5) * 2.0 / size - 1.0);
-        } else if options.projection.is_none() && options.fov.or(options.ortho).is_none() {
-            notes.push(format!(
-                "the view angle is taken as {DEFAULT_FOV_DEGREES} degrees; pass --fov, --intrinsics, \
-                 --ortho or --projection"
-            ));
-        }
-        if self.image.ndc_y == Some(NdcY::Up) {
-            // Only what the user gave: the file's own camera is already Vulkan's.
-            let flip_y = DMat4::from_scale(dvec3(1.0, -1.0, 1.0));
-            options.projection =
-                self.options.projection.map(|it| flip_y * it).or(options.projection);
-            options.shift = self.options.shift.map(|it| dvec2(it.x, -it.y)).or(options.shift);
-        }
-        options.eye = options.eye.or(self.own_camera.map(|own| own.eye));
-        let camera = options.camera(NO_SCENE, self.size);
-        let is_transposed = self.options.projection.is_some_and(is_transposed);
-        require!(camera.is_ok() || !is_transposed, "{TRANSPOSED}");
-        let mut camera = camera?;
+        Ok(())
+    }
 
-        if let Some(own) = self.own_camera.filter(|_| options.target.is_none()) {
-            camera.world_from_view = match options.up {
-                Some(up) => orientation(-own.world_from_view.z_axis, Some(up))?,
-                None => own.world_from_view,
-            };
+    fn refuse_contradictions(&self) -> Result<()> {
+        let Self { options, image, encoding, header } = *self;
+        require!(options.camera.is_none(), "--camera is for a glTF file; leave it out");
+        require!(
+            options.fov.is_none_or(|fov| fov > 3.15),
+            "--fov is in degrees, and this one looks like radians; give a lens that is really so \
+             narrow as --intrinsics or --projection"
+        );
+        require!(
+            options.ndc != Some(Ndc::Gl) || options.projection.is_some(),
+            "--ndc gl is for a --projection; leave it out, since OpenGL too stores depth in 0..1"
+        );
+        let is_as_written =
+            encoding == Encoding::Stored && !image.flip_rows && image.viewport.is_none();
+        require!(
+            header.is_none() || is_as_written,
+            "its header says that all of it is stored depth, with the top row first; leave out \
+             --linear, --encoding, --scale, --offset, --flip-rows and --viewport"
+        );
+        Ok(())
+    }
+
+    fn is_orthographic_matrix(&self) -> bool {
+        self.options.projection.is_some_and(|matrix| matrix.row(3).xyz() == DVec3::ZERO)
+    }
+
+    /// Under an orthographic matrix, only the direction of depth tells which way the camera looks.
+    fn needs_direction(&self) -> bool {
+        self.encoding == Encoding::Stored || self.is_orthographic_matrix()
+    }
+
+    /// The eye and `world_from_view`. With no word on them, the world is view space.
+    fn pose(&self) -> Result<(DVec3, DMat3)> {
+        if let Some(view_from_world) = self.image.view_matrix {
+            let world_from_view = view_from_world.inverse();
+            // Newton's steps to the nearest orthogonal matrix, since typed digits are rounded.
+            let step = |axes: DMat3, _| (axes + axes.inverse().transpose()) / 2.0;
+            let axes = (0..3).fold(DMat3::from_mat4(world_from_view), step);
+            return Ok((world_from_view.w_axis.xyz(), axes));
         }
-        if let Some([fx, fy, ..]) = self.image.intrinsics {
-            camera.clip_from_view.x_axis.x = 2.0 * fx / size.x;
-            camera.clip_from_view.y_axis.y = -2.0 * fy / size.y;
-        }
-        Camera::new(camera.eye, camera.world_from_view, camera.clip_from_view, Some(camera.depth))
+        let (own_eye, own_axes) =
+            self.header.map_or((DVec3::ZERO, DMat3::IDENTITY), |it| (it.eye, it.world_from_view));
+        let eye = self.options.eye.unwrap_or(own_eye);
+        let axes = match (self.options.target, self.options.up) {
+            (None, None) => own_axes,
+            (target, up) => orientation(target.map_or(-own_axes.z_axis, |it| it - eye), up)?,
+        };
+        Ok((eye, axes))
     }
 }
 
-/// The lens options that make this camera's projection. `None` if none do, as for an oblique one.
-fn as_options(camera: &Camera, size: [u32; 2]) -> Option<CameraOptions> {
-    let matrix = camera.clip_from_view;
-    let [near, far] = EyeDepth::new(camera, size).planes();
-    let half_height = -1.0 / matrix.y_axis.y;
-    let is_orthographic = camera.is_orthographic();
-    let shift: DVec2 = if is_orthographic { matrix.w_axis.xy() } else { -matrix.z_axis.xy() };
-    let options = CameraOptions {
-        fov: (!is_orthographic).then(|| 2.0 * half_height.atan().to_degrees()),
-        ortho: is_orthographic.then_some(2.0 * half_height),
-        near: Some(near),
-        far: Some(far),
-        shift: Some(shift),
-        depth: Some(camera.depth),
-        ..CameraOptions::default()
-    };
-    let rebuilt = options.camera(NO_SCENE, size).ok()?.clip_from_view;
-    (rebuilt.inverse() * matrix).abs_diff_eq(DMat4::IDENTITY, 1e-6).then_some(options)
+/// The lens of intrinsics that are for an image of `stated_size`, or else for this one.
+fn lens_of(
+    [fx, fy, cx, cy]: [f64; 4],
+    stated_size: Option<[u32; 2]>,
+    size: DVec2,
+) -> Result<DMat4> {
+    let for_size = stated_size.map_or(size, |it| UVec2::from(it).as_dvec2());
+    let (width, height) = size.into();
+    require!(
+        (for_size.perp_dot(size) / for_size.max(size).max_element()).abs() <= 1.0,
+        "it is {width}x{height}, and --intrinsics-size has another aspect; if the image was \
+         cropped, move cx and cy with it"
+    );
+    let (mut focal, mut centre) = (dvec2(fx, fy), dvec2(cx, cy));
+    // As pixels, these would be a view of over 127 degrees from the corner of its image.
+    let is_divided = centre.abs().max_element() <= 1.0 && fx < for_size.x / 4.0;
+    if !is_divided || for_size.min_element() <= 4.0 {
+        (focal, centre) = (focal / for_size, (centre + 0.5) / for_size);
+    }
+    require!(
+        stated_size.is_some() || (centre - 0.5).abs().max_element() <= 0.1,
+        "these --intrinsics have their centre far from that of {width}x{height} pixels; say which \
+         image they are for: --intrinsics-size {width}x{height} if it is this one, as after a crop"
+    );
+    Ok(shifted(pinhole(focal), 2.0 * centre - 1.0))
 }

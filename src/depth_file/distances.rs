@@ -3,9 +3,9 @@
 //! a reversed, infinite camera.
 
 use anyhow::{Result, ensure};
-use glam::{DMat4, DVec3, DVec4, Vec4Swizzles, dvec2, dvec4};
+use glam::dvec2;
 
-use super::samples::{Precision, Samples};
+use super::samples::{Precision, Samples, range};
 use crate::camera::{Camera, DepthDirection};
 use crate::depth_image::{DepthImage, DepthStep};
 use crate::error::require;
@@ -23,30 +23,26 @@ pub fn to_stored(
     planes @ [near, far]: [f64; 2],
     camera: Camera,
 ) -> Result<(DepthImage, Camera)> {
-    let kept = near.max(NEAREST)..if far.is_finite() { far } else { FURTHEST };
-    require!(
-        !kept.is_empty(),
-        "near ({near}) is not before far ({}); change --near or --far",
-        kept.end
-    );
-    let decoder = Decoder::new(&samples, encoding, options, planes)?;
-    let Samples { size, mut values, precision } = samples;
-    let (rays, width, saturated) = (camera.rays(size), size[0] as usize, precision.saturated());
+    let [near, far] = [near.max(NEAREST), if far.is_finite() { far } else { FURTHEST }];
+    require!(near < far, "near ({near}) is not before far ({far}); change --near or --far");
+    let (decoder, saturated) =
+        (Decoder::new(&samples, encoding, options, planes)?, samples.saturated());
+    let Samples { size, mut values, precision, .. } = samples;
+    let (rays, width) = (camera.rays(size), size[0] as usize);
     let eye_depth = |index: usize, value: f32| -> Option<f64> {
         let mut depth = decoder.distance(value);
         // In f32, so that a sky that was saved as exactly --far is a hole.
-        if Some(value.abs()) == saturated || depth as f32 == kept.end as f32 {
+        if value == 0.0 || value.abs() >= saturated || depth as f32 == far as f32 {
             return None;
         }
         if encoding == Encoding::Radial {
             let pixel = dvec2((index % width) as f64, (index / width) as f64) + 0.5;
             depth /= rays.through(pixel).1.length();
         }
-        (kept.start as f32..kept.end as f32).contains(&(depth as f32)).then_some(depth)
+        (near as f32..far as f32).contains(&(depth as f32)).then_some(depth)
     };
 
-    let depths = values.iter().enumerate().filter_map(|(index, &value)| eye_depth(index, value));
-    let range = depths.map(|z| (z, z)).reduce(|(least, most), (z, _)| (least.min(z), most.max(z)));
+    let range = range(values.iter().enumerate().filter_map(|(at, &value)| eye_depth(at, value)));
     let is_negative = |&value: &f32| value.is_finite() && decoder.distance(value) < 0.0;
     ensure!(
         range.is_some() || !values.iter().any(is_negative),
@@ -54,39 +50,35 @@ pub fn to_stored(
          to the left",
         -decoder.scale
     );
-    let (least, most) = range.unwrap_or((1.0, 1.0));
+    let [least, most] = range.unwrap_or([1.0; 2]);
 
-    let mut store = |direction: DepthDirection, stored_from_eye: &dyn Fn(f64) -> f64| {
-        for (index, value) in values.iter_mut().enumerate() {
-            let stored = eye_depth(index, *value).map(stored_from_eye);
-            *value = stored.map_or(direction.sky(), |stored| stored as f32);
-        }
-        direction
-    };
     // Each plane is a power of two clear of the values, which costs no bits.
+    let (near, far) = ((least.log2().floor() - 1.0).exp2(), (most.log2().ceil() + 1.0).exp2());
     let [constant, linear, square] = decoder.gap(precision, options.step, most);
-    let (z_row, direction, step) = if camera.is_orthographic() {
-        let far = (most.log2().ceil() + 1.0).exp2();
-        let direction = store(DepthDirection::Standard, &|z| z / far);
-        (dvec4(0.0, 0.0, -1.0 / far, 0.0), direction, [constant / far, linear, square * far])
+    let is_orthographic = camera.is_orthographic();
+    let (planes, direction, step) = if is_orthographic {
+        ([0.0, far], DepthDirection::Standard, [constant / far, linear, square * far])
     } else {
-        let near = (least.log2().floor() - 1.0).exp2();
-        let direction = store(DepthDirection::Reversed, &|z| near / z);
         // d = near / z, so a gap in z is one of gap * near / z^2 = gap / near * d^2 in d.
-        (dvec4(0.0, 0.0, 0.0, near), direction, [square * near, linear, constant / near])
+        ([near, f64::INFINITY], DepthDirection::Reversed, [square * near, linear, constant / near])
     };
-    let projection = with_z_row(camera.clip_from_view, z_row);
-    let camera = Camera::new(camera.eye, camera.world_from_view, projection, Some(direction))?;
-    let step = DepthStep(step.map(|term| term as f32));
-    Ok((DepthImage::new(size, values, step), camera))
+    for (index, value) in values.iter_mut().enumerate() {
+        let stored =
+            eye_depth(index, *value).map(|z| if is_orthographic { z / far } else { near / z });
+        *value = stored.map_or(direction.sky(), |stored| stored as f32);
+    }
+    let image = DepthImage::new(size, values, DepthStep(step.map(|term| term as f32)));
+    Ok((image, camera.with_planes(planes, direction)?))
 }
 
 /// From the file's numbers to lengths.
 struct Decoder {
     encoding: Encoding,
     scale: f64,
-    /// ln(1 + far), for logarithmic depth. The base of the logarithm cancels.
-    log_far: f64,
+    offset: f64,
+    /// Logarithmic depth grows from `offset + base` at 0, by a factor of e^`rate` up to 1.
+    base: f64,
+    rate: f64,
 }
 
 impl Decoder {
@@ -94,12 +86,23 @@ impl Decoder {
         samples: &Samples,
         encoding: Encoding,
         options: &DepthImageOptions,
-        [_, far]: [f64; 2],
+        [near, far]: [f64; 2],
     ) -> Result<Self> {
         let mut scale = options.scale.unwrap_or(1.0);
-        if encoding == Encoding::Log {
-            if let (None, Precision::Integer { bits }) = (options.scale, samples.precision) {
-                scale = 1.0 / (f64::from(bits).exp2() - 1.0);
+        let (offset, base) = match encoding {
+            Encoding::Log => (-1.0, 1.0),
+            Encoding::LogRatio => (0.0, near),
+            Encoding::LogOffset => (near - 1.0, 1.0),
+            _ => (options.offset.unwrap_or(0.0), 1.0),
+        };
+        let rate = ((far - offset) / base).ln();
+        if encoding.is_logarithmic() {
+            require!(
+                rate.is_finite(),
+                "--encoding {encoding} needs a --near over 0, and a finite --far"
+            );
+            if let (None, Precision::Integer { .. }) = (options.scale, samples.precision) {
+                scale = 1.0 / f64::from(samples.saturated());
             }
             let finite = samples.values.iter().filter(|value| value.is_finite());
             let most = finite.map(|&value| f64::from(value) * scale).fold(0.0, f64::max);
@@ -109,15 +112,15 @@ impl Decoder {
                  --encoding and --scale"
             );
         }
-        Ok(Self { encoding, scale, log_far: far.ln_1p() })
+        Ok(Self { encoding, scale, offset, base, rate })
     }
 
     fn distance(&self, value: f32) -> f64 {
-        let value = f64::from(value);
+        let (value, Self { scale, offset, base, rate, .. }) = (f64::from(value), self);
         match self.encoding {
-            Encoding::Inverse => self.scale / value,
-            Encoding::Log => (value * self.scale * self.log_far).exp_m1(),
-            _ => value * self.scale,
+            Encoding::Inverse => scale / (value + offset),
+            encoding if encoding.is_logarithmic() => base * (value * scale * rate).exp() + offset,
+            _ => value * scale + offset,
         }
     }
 
@@ -129,21 +132,12 @@ impl Decoder {
             Encoding::Inverse => {
                 [0.0, rounding, (given.unwrap_or(unit) / scale).min(1.0 / NEAREST)]
             }
-            Encoding::Log => {
-                let gap = given.unwrap_or(unit * scale).min(1.0) * self.log_far;
-                let gap = gap.max(rounding * furthest.ln_1p() / 2.0);
-                [gap, gap.max(rounding), 0.0]
+            encoding if encoding.is_logarithmic() => {
+                let gap = given.unwrap_or(unit * scale).min(1.0) * self.rate;
+                let gap = gap.max(rounding * ((furthest - self.offset) / self.base).ln() / 2.0);
+                [gap * (-self.offset).max(0.0), gap.max(rounding), 0.0]
             }
             _ => [given.unwrap_or(unit * scale).min(furthest), rounding, 0.0],
         }
     }
-}
-
-/// The other rows are scaled so that w is the eye depth, or 1 if orthographic.
-fn with_z_row(clip_from_view: DMat4, z_row: DVec4) -> DMat4 {
-    let w_row = clip_from_view.row(3);
-    let scale = if w_row.xyz() == DVec3::ZERO { w_row.w } else { w_row.xyz().length() };
-    let mut rows = clip_from_view.transpose() / scale;
-    rows.z_axis = z_row;
-    rows.transpose()
 }

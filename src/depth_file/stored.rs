@@ -2,9 +2,10 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::samples::{Precision, Samples};
+use super::samples::{Precision, Samples, range};
 use crate::camera::{Camera, DepthDirection};
 use crate::depth_image::{DepthImage, DepthStep};
+use crate::error::require;
 use crate::settings::DepthFormat;
 
 /// Under an infinite far plane, a smaller reversed depth is further away than f32 can say.
@@ -13,22 +14,28 @@ const SMALLEST_DEPTH: f32 = 1e-25;
 const STENCIL: &str = "stencil bits must be taken off first: value >> 8 for OpenGL's \
     GL_UNSIGNED_INT_24_8, and value & 0xffffff for Vulkan and Direct3D";
 
-/// Brings integers to 0..1, and refuses what cannot be stored depth. `format` is the attachment's.
-pub fn checked(samples: Samples, format: DepthFormat) -> Result<Vec<f32>> {
-    let (least, most) = samples.range();
+/// Brings integers to 0..1 and NaN to the sky, and refuses what cannot be stored depth. `format` is
+/// the attachment's.
+pub fn checked(
+    samples: Samples,
+    format: DepthFormat,
+    direction: DepthDirection,
+) -> Result<Vec<f32>> {
+    let range = range(samples.values.iter().map(|&value| value.into()));
+    let [least, most] = range.unwrap_or_default().map(|value| value as f32);
     let Samples { mut values, precision, .. } = samples;
     let full_scale: f32 = match (precision, format) {
         (Precision::Float { .. }, _) => 1.0,
         (Precision::Integer { bits: 24 }, _) => 16_777_215.0,
         (Precision::Integer { bits: 16 }, _) | (_, DepthFormat::D16) => 65_535.0,
         (_, DepthFormat::D24) => 16_777_215.0,
-        (Precision::Integer { bits }, DepthFormat::D32) => bail!(
-            "it holds {bits}-bit integers; pass --linear and --scale if they are distances, or \
+        (_, DepthFormat::D32) => bail!(
+            "it holds wide or signed integers; pass --scale if they are distances, or \
              --depth-format d24 or d16 if they come from such an attachment; {STENCIL}"
         ),
     };
     let advice = match (least, most) {
-        _ if matches!(precision, Precision::Integer { bits: 32.. }) => STENCIL,
+        _ if matches!(precision, Precision::Integer { bits: 31.. }) => STENCIL,
         (-1.0..0.0, ..=1.0) => "OpenGL too stores z * 0.5 + 0.5, and distances need --linear",
         (_, ..=0.0) => "pass --linear --scale -1 if they are view-space z",
         _ => "pass --linear if they are distances, with --scale for their unit",
@@ -37,7 +44,10 @@ pub fn checked(samples: Samples, format: DepthFormat) -> Result<Vec<f32>> {
         least >= 0.0 && most <= full_scale,
         "its values run from {least:?} to {most:?}, but stored depth lies in 0..{full_scale}; {advice}"
     );
-    values.iter_mut().for_each(|value| *value /= full_scale);
+    for value in &mut values {
+        let is_too_far = direction == DepthDirection::Reversed && *value < SMALLEST_DEPTH;
+        *value = if value.is_nan() || is_too_far { direction.sky() } else { *value / full_scale };
+    }
     Ok(values)
 }
 
@@ -65,12 +75,16 @@ pub fn step(
     of_attachment.coarser(of_file)
 }
 
-/// Turns NaN into sky.
-pub fn mark_holes(image: &mut DepthImage, camera: &Camera) {
-    let is_reversed = camera.depth == DepthDirection::Reversed;
-    for depth in &mut image.stored {
-        if depth.is_nan() || (is_reversed && *depth < SMALLEST_DEPTH) {
-            *depth = camera.depth.sky();
-        }
-    }
+/// Read the wrong way round, a perspective view lands just behind the near plane.
+pub fn check_direction(image: &DepthImage, camera: &Camera) -> Result<()> {
+    let ([near, far], eye_depth) = (camera.planes(), camera.eye_depth(image.size));
+    let points = || image.points(camera.depth.sky(), 20_000);
+    let crowded = points().filter(|&point| eye_depth(point) < 1.1 * near).count();
+    require!(
+        camera.is_orthographic() || far < 10.0 * near || 2 * crowded <= points().count(),
+        "with --depth {}, most of it would lie just behind the near plane; pass the other \
+         direction or, if it does lie there, give the camera as --projection",
+        camera.depth
+    );
+    Ok(())
 }

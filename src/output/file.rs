@@ -6,10 +6,10 @@ use std::iter::successors;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use image::codecs::png::PngEncoder;
 use image::{RgbImage, RgbaImage, buffer::ConvertBuffer};
 use tempfile::NamedTempFile;
 
+use super::format::{self, PNG_SOFTWARE};
 use super::interrupts::INTERRUPTS;
 use crate::error::require;
 
@@ -24,7 +24,7 @@ pub struct Output {
 }
 
 impl Output {
-    /// `path` must end in one of `extensions`, and be none of the `inputs`.
+    /// `path` must end in one of `extensions`, and be none of the `inputs`, nor somebody's depth.
     pub fn new(path: &Path, extensions: &[&str], inputs: &[&Path]) -> Result<Self> {
         let output = Self {
             given: path.to_owned(),
@@ -39,6 +39,7 @@ impl Output {
             extensions.join(" or .")
         );
         output.with_temporary(|_| Ok(()))?;
+        output.spare_depth(false)?;
         Ok(output)
     }
 
@@ -47,6 +48,20 @@ impl Output {
         require!(
             !inputs.iter().any(|input| fs::canonicalize(input).is_ok_and(|it| it == self.path)),
             "the output {} is also an input; choose another name",
+            self.given.display()
+        );
+        Ok(())
+    }
+
+    /// Refuses to replace depth that we did not write, as `-o d*.png` would.
+    pub fn spare_depth(&self, colours_are_depth: bool) -> Result<()> {
+        let is_depth = self.path.exists()
+            && format::is_foreign_depth(&self.path, colours_are_depth)
+                .with_context(|| self.cannot_write())?;
+        require!(
+            !is_depth,
+            "the output {} may hold depth that unproject did not write; choose another name, or \
+             remove it first",
             self.given.display()
         );
         Ok(())
@@ -69,7 +84,7 @@ impl Output {
         self.write(&png(picture)?)
     }
 
-    /// Ctrl-C waits until the temporary file has been renamed or removed.
+    /// A signal waits until the temporary file has been renamed or removed.
     fn with_temporary(&self, work: impl FnOnce(NamedTempFile) -> Result<()>) -> Result<()> {
         INTERRUPTS.deferred(|| self.temporary().and_then(work)).with_context(|| self.cannot_write())
     }
@@ -114,6 +129,10 @@ fn followed(path: &Path) -> Result<PathBuf> {
 /// Eight bits of red, green and blue, as they are.
 pub fn png(picture: &RgbaImage) -> Result<Vec<u8>> {
     let (opaque, mut bytes): (RgbImage, Vec<u8>) = (picture.convert(), vec![]);
-    opaque.write_with_encoder(PngEncoder::new(&mut bytes))?;
+    let mut encoder = png::Encoder::new(&mut bytes, opaque.width(), opaque.height());
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.add_text_chunk("Software".to_owned(), PNG_SOFTWARE.to_owned())?;
+    encoder.write_header()?.write_image_data(&opaque)?;
     Ok(bytes)
 }

@@ -3,6 +3,8 @@
 pub mod caption;
 pub mod exr_file;
 mod file;
+mod format;
 mod interrupts;
 
 pub use file::{Output, png};
+pub use format::Format;

@@ -60,12 +60,11 @@ impl InputFile {
 
     /// How it was understood, and what was left out.
     pub fn notes(&self) -> Vec<String> {
-        let (summary, notes) = match &self.contents {
-            Contents::Scene(scene) => (None, &scene.notes),
-            Contents::Depth(file, _) => (Some(file.summary.clone()), &file.notes),
-        };
-        let notes = notes.iter().map(|note| format!("{}: {note}", self.name.display()));
-        summary.into_iter().chain(notes).collect()
+        let named = |note| format!("{}: {note}", self.name.display());
+        match &self.contents {
+            Contents::Scene(scene) => scene.notes.iter().map(named).collect(),
+            Contents::Depth(file, _) => vec![file.summary.clone()],
+        }
     }
 
     /// The host keeps only what it takes to place a camera.

@@ -2,11 +2,11 @@
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
-use glam::{DMat3, DMat4, DVec2, DVec3, dvec3, dvec4};
+use glam::{DMat3, DMat4, DVec2, DVec3, dvec3};
 
 use super::values::{self, display_as_flag_value};
-use crate::camera::{Camera, DepthDirection, orientation};
-use crate::error::{WrongCall, require};
+use crate::camera::{Camera, DepthDirection, orientation, projection};
+use crate::error::WrongCall;
 use crate::scene::{Bounds, Scene, SceneCamera, SceneLens, Viewpoint};
 
 pub const DEFAULT_FOV_DEGREES: f64 = 50.0;
@@ -45,8 +45,8 @@ pub struct CameraOptions {
     /// Added to NDC x and y: an off-centre or jittered frustum
     #[arg(long, value_name = "X,Y", value_parser = values::pair, allow_hyphen_values = true)]
     pub shift: Option<DVec2>,
-    /// Any clip_from_view, as 16 numbers by column
-    #[arg(long, value_name = "M", value_parser = values::matrix, allow_hyphen_values = true,
+    /// Any clip_from_view, as 16 numbers by column or by row
+    #[arg(long, value_name = "M", value_parser = matrix, allow_hyphen_values = true,
         conflicts_with_all = ["fov", "ortho", "near", "far"])]
     pub projection: Option<DMat4>,
     /// Direction of stored depth [default: reversed, or that of --projection]
@@ -93,20 +93,27 @@ impl CameraOptions {
 
     /// The camera of options that are placed, or else one at the origin that looks down -Z.
     pub fn camera(&self, bounds: Bounds, size: [u32; 2]) -> Result<Camera> {
-        let world_from_view = orientation(self.sight(), self.up)?;
-        let clip_from_view = match (self.projection, self.ndc) {
-            (Some(matrix), Some(Ndc::Gl)) => STORED_FROM_GL * matrix,
-            (Some(matrix), _) => matrix,
-            // Built for -1..1 and then folded, a lens would be this same matrix.
-            (None, _) => self.lens(self.planes(bounds)?, size),
-        };
-        let shift = DMat4::from_translation(self.shift.unwrap_or_default().extend(0.0));
-        Camera::new(
-            self.eye.unwrap_or_default(),
-            world_from_view,
-            shift * clip_from_view,
-            self.depth,
-        )
+        let (eye, axes) = (self.eye.unwrap_or_default(), orientation(self.sight(), self.up)?);
+        let shifted = |matrix| projection::shifted(matrix, self.shift.unwrap_or_default());
+        if let Some(matrix) = self.matrix() {
+            return Camera::new(eye, axes, shifted(matrix), self.depth);
+        }
+        let usual = projection::perspective(DEFAULT_FOV_DEGREES, aspect(size));
+        let camera =
+            Camera::new(eye, axes, shifted(self.lens(aspect(size)).unwrap_or(usual)), None)?;
+        camera.with_planes(self.planes(bounds).into(), self.depth.unwrap_or_default())
+    }
+
+    /// `--projection`, with z as it is stored.
+    pub fn matrix(&self) -> Option<DMat4> {
+        let is_gl = self.ndc == Some(Ndc::Gl);
+        self.projection.map(|it| if is_gl { projection::STORED_FROM_GL * it } else { it })
+    }
+
+    /// That of `--ortho` or `--fov`.
+    pub fn lens(&self, aspect: f64) -> Option<DMat4> {
+        let orthographic = self.ortho.map(|height| projection::orthographic(height, aspect));
+        orthographic.or(self.fov.map(|degrees| projection::perspective(degrees, aspect)))
     }
 
     /// From the eye to the target.
@@ -143,7 +150,7 @@ impl CameraOptions {
     }
 
     /// Near and far.
-    pub fn planes(&self, bounds: Bounds) -> Result<(f64, f64)> {
+    pub fn planes(&self, bounds: Bounds) -> (f64, f64) {
         let (eye, sight) = (self.eye.unwrap_or_default(), self.sight());
         let (radius, to_centre) = (bounds.half_diagonal(), bounds.centre() - eye);
         let (near, far) = if self.ortho.is_some() {
@@ -157,50 +164,13 @@ impl CameraOptions {
             (inside.max((to_centre.length() - radius) / 80.0), f64::INFINITY)
         };
         let far = self.far.unwrap_or(far);
-        let near = self.near.unwrap_or(if near < far { near } else { far / 1000.0 });
-        require!(near < far, "near ({near}) is not before far ({far}); change --near or --far");
-        require!(
-            near > 0.0 || self.ortho.is_some(),
-            "--near must be greater than 0 in perspective"
-        );
-        require!(
-            far.is_finite() || self.ortho.is_none(),
-            "orthographic depth is linear, so it cannot reach an infinite far plane; give --far a number"
-        );
-        Ok((near, far))
-    }
-
-    fn lens(&self, (near, far): (f64, f64), size: [u32; 2]) -> DMat4 {
-        let is_reversed = self.depth != Some(DepthDirection::Standard);
-        let (half_height, w_row, z_row) = if let Some(height) = self.ortho {
-            let z_row =
-                if is_reversed { dvec4(0.0, 0.0, 1.0, far) } else { dvec4(0.0, 0.0, -1.0, -near) };
-            (height / 2.0, dvec4(0.0, 0.0, 0.0, 1.0), z_row / (far - near))
-        } else {
-            // In terms of near / far, so that an infinite far plane is no special case.
-            let ratio = near / far;
-            let z_row = if is_reversed {
-                dvec4(0.0, 0.0, ratio, near)
-            } else {
-                dvec4(0.0, 0.0, -1.0, -near)
-            };
-            let tan_half = (self.fov.unwrap_or(DEFAULT_FOV_DEGREES).to_radians() / 2.0).tan();
-            (tan_half, dvec4(0.0, 0.0, -1.0, 0.0), z_row / (1.0 - ratio))
-        };
-        let x_row = dvec4(1.0 / (half_height * aspect(size)), 0.0, 0.0, 0.0);
-        // Vulkan's y points down.
-        let y_row = dvec4(0.0, -1.0 / half_height, 0.0, 0.0);
-        DMat4::from_cols(x_row, y_row, z_row, w_row).transpose()
+        (self.near.unwrap_or(if near < far { near } else { far / 1000.0 }), far)
     }
 }
 
-/// z becomes (z + w) / 2, so that no shader has to know of OpenGL's range.
-const STORED_FROM_GL: DMat4 = DMat4::from_cols(
-    dvec4(1.0, 0.0, 0.0, 0.0),
-    dvec4(0.0, 1.0, 0.0, 0.0),
-    dvec4(0.0, 0.0, 0.5, 0.0),
-    dvec4(0.0, 0.0, 0.5, 1.0),
-);
+fn matrix(text: &str) -> Result<DMat4> {
+    values::matrix(text).map(projection::untransposed)
+}
 
 fn aspect([width, height]: [u32; 2]) -> f64 {
     f64::from(width) / f64::from(height)

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::scene::{Scene, builtin};
-pub use camera::{CameraOptions, DEFAULT_FOV_DEGREES, FRAMING_DISTANCE};
+pub use camera::{CameraOptions, DEFAULT_FOV_DEGREES, FRAMING_DISTANCE, Ndc};
 pub use depth_image::{DepthImageOptions, Encoding, NdcY};
 pub use effects::{Droplet, EffectOptions};
 pub use estimators::{Estimator, SubpassNeeds, Taps, TunedKernel};

@@ -40,9 +40,9 @@ pub fn fraction(text: &str) -> Result<f64> {
 
 /// Commas or spaces part the numbers. Brackets and the names of types and fields are ignored, so
 /// that a debugger's output can be pasted: `{x = 1, y = 2}`, `Vec2(1.0, 2.0)`, `array([1., 2.])`.
-pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N]> {
+fn fields(text: &str) -> Result<Vec<(&str, f64)>> {
     let is_gap = |c: char| c.is_whitespace() || ",;()[]{}<>=:\"'".contains(c);
-    let (mut numbers, mut axes): (Vec<f64>, Vec<usize>) = (vec![], vec![]);
+    let (mut fields, mut name) = (vec![], "");
     // NumPy ends an array with the type of its elements.
     let mut rest = text.split("dtype").next().unwrap_or_default();
     while let Some(start) = rest.find(|c: char| !is_gap(c)) {
@@ -52,24 +52,39 @@ pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N]> {
         let is_field = rest.trim_start_matches(indices).trim_start().starts_with(['=', ':']);
         let is_name = word.starts_with(char::is_alphabetic) && f64::from_str(word).is_err();
         let next = rest.trim_start().chars().next().unwrap_or(',');
-        let is_type = is_name && ("([{<".contains(next) || numbers.is_empty() && next != ',');
+        let is_type = is_name && ("([{<".contains(next) || fields.is_empty() && next != ',');
         if is_field {
-            axes.extend(["x", "y", "z"].iter().position(|axis| word.eq_ignore_ascii_case(axis)));
+            name = word;
         } else if !is_type {
-            numbers.push(finite(word)?);
+            fields.push((std::mem::take(&mut name), finite(word)?));
         }
     }
-    ensure!(N > 3 || axes.is_sorted(), "give the coordinates in the order x, y, z");
+    Ok(fields)
+}
+
+pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N]> {
+    let numbers = Vec::from_iter(fields(text)?.into_iter().map(|(_, number)| number));
     let count = numbers.len();
     numbers.try_into().map_err(|_| anyhow!("it takes {N} numbers parted by commas, not {count}"))
 }
 
+/// The numbers in the order of `names`, or in any order if the text has those names.
+pub fn named<const N: usize>(text: &str, names: [&str; N]) -> Result<[f64; N]> {
+    let (numbers, fields) = (numbers::<N>(text)?, fields(text)?);
+    let place =
+        |name| fields.iter().position(|it| it.0.replace('_', "").eq_ignore_ascii_case(name));
+    let places = names.map(place);
+    let is_in_order = (0..N).all(|at| places[at].is_none_or(|place| place == at));
+    ensure!(is_in_order || !places.contains(&None), "name all of {}, or none", names.join(", "));
+    Ok(std::array::from_fn(|at| numbers[places[at].unwrap_or(at)]))
+}
+
 pub fn pair(text: &str) -> Result<DVec2> {
-    numbers(text).map(DVec2::from)
+    named(text, ["x", "y"]).map(DVec2::from)
 }
 
 pub fn point(text: &str) -> Result<DVec3> {
-    let point = DVec3::from(numbers(text)?);
+    let point = DVec3::from(named(text, ["x", "y", "z"])?);
     ensure!(point.abs().max_element() <= 1e18, "it is too far out; keep each number within 1e18");
     Ok(point)
 }
@@ -140,8 +155,9 @@ mod tests {
             "[np.float32(1.0), np.float32(-2.5), np.float32(300.0)]",
             "<Vector (1.0000, −2.5000, 300.0000)>",
             r#"{"x": 1, "y": -2.5, "z": 300}"#,
+            "{y = -2.5, z = 300, x = 1}",
         ] {
-            assert_eq!(numbers(text).expect(text), [1.0, -2.5, 300.0], "{text}");
+            assert_eq!(point(text).expect(text), DVec3::new(1.0, -2.5, 300.0), "{text}");
         }
     }
 
@@ -154,9 +170,9 @@ mod tests {
             "nan 1 2 3",
             "Vec3(1, inf, 2)",
             "1,2,3,4",
-            "{y = 2, x = 1, z = 3}",
+            "{y = 2, 1, 3}",
         ] {
-            assert!(numbers::<3>(text).is_err(), "{text}");
+            assert!(point(text).is_err(), "{text}");
         }
     }
 }

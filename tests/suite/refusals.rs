@@ -129,6 +129,8 @@ fn an_output_that_is_the_models_texture() {
 #[test]
 fn a_full_disk_and_an_interrupt_during_the_write() {
     use std::os::unix::process::ExitStatusExt;
+
+    use libc::{SIGALRM, SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGXFSZ};
     let folder = tempfile::tempdir().unwrap();
     let library = folder.path().join("full_disk.so");
     crate::support::files::compile_c_library("tests/suite/full_disk.c", &library);
@@ -143,14 +145,25 @@ fn a_full_disk_and_an_interrupt_during_the_write() {
         assert_eq!(Run::of(&mut command).stderr.matches("No space left").count(), 1);
     }
 
-    // The same library can press Ctrl-C in the middle of the write.
+    // The same library can send a signal in the middle of the write.
     let output = folder.path().join("kept.png");
     fs::write(&output, "precious").unwrap();
-    let mut command = command(&format!("render --size 160x90 -o {}", quoted(&output)));
-    full(command.env("INTERRUPT", "1"));
-    assert_eq!(command.output().unwrap().status.signal(), Some(2));
-    assert_eq!(fs::read(&output).unwrap(), b"precious");
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    let line = format!("render --size 160x90 --normals quad -o {}", quoted(&output));
+    for signal in [SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGALRM, SIGXFSZ] {
+        let mut command = command(&line);
+        full(command.env("SIGNAL", signal.to_string()));
+        assert_eq!(command.output().unwrap().status.signal(), Some(signal));
+        assert_eq!(fs::read(&output).unwrap(), b"precious");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
+
+    // One that is ignored stays so.
+    let (mut nohup, command) = (Command::new("nohup"), command(&line));
+    full(
+        nohup.arg(command.get_program()).args(command.get_args()).env("SIGNAL", SIGHUP.to_string()),
+    );
+    Run::of(&mut nohup).succeeded();
+    assert!(image::open(&output).is_ok());
 }
 
 #[cfg(unix)]

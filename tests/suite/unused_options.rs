@@ -49,10 +49,13 @@ fn convert_names_them_too() {
     let folder = tempfile::tempdir().unwrap();
     let depth = quoted(&folder.path().join("depth.exr"));
     run(&format!("render thin --size 16x9 -o {depth}")).succeeded();
+    let distances = folder.path().join("distances.png");
+    image::ImageBuffer::from_pixel(4, 4, image::Luma([900_u16])).save(&distances).unwrap();
+    let line = format!("convert {} --fov 60 --linear -o OUT.exr", quoted(&distances));
+    let flags = ignored(&format!("{line} --depth standard --depth-format d16 --sun 1,1,1"));
+    assert_eq!(flags.join(" "), "--depth --depth-format --sun");
     for (flags, expected) in [
-        ("OUT.png --linear --depth standard --depth-format d16", "--depth --depth-format"),
-        ("OUT.exr --encoding inverse --depth reversed --sun 1,1,1", "--depth --sun"),
-        ("OUT.png --ndc-y up --step 0.01 --split 0.5", "--ndc-y --step --split"),
+        ("OUT.png --normals quad --ndc-y up --step 0.01 --split 0.5", "--ndc-y --step --split"),
         ("OUT.exr --depth reversed --depth-format d16 --ndc-y up --shift 0,0.1", ""),
         ("OUT.png --step 0.01 --compare wide --split 0.5", ""),
     ] {

@@ -45,8 +45,8 @@ vec4 fit_window(int level, ivec2 tile) {
             by_y += point.y * point;
         }
     }
-    // A few slivers against the sky may share a plane by chance, so a sixth must be covered.
-    if (count * float(6 * stride * stride) < float(9 * side * side)) return vec4(0.0);
+    // A few readings may share a plane by chance. A LiDAR's sweeps leave hardly more than these.
+    if (count < (level == 1 ? 6.0 : 10.0)) return vec4(0.0);
     vec3 mean = sums / count;
     by_x -= mean.x * sums;
     by_y -= mean.y * sums;

@@ -52,7 +52,7 @@ pub fn cases(
             vary(&cases, DepthDirection::value_variants(), |case, it| case.camera.depth = Some(it));
     }
     if is_swept(Sweep::Distance) {
-        let (near, _) = cases[0].camera.planes(bounds)?;
+        let (near, _) = cases[0].camera.planes(bounds);
         cases = vary(&cases, &DISTANCE_FACTORS, |case, factor| {
             let camera = &mut case.camera;
             camera.eye = camera.target.map(|target| target - camera.sight() * factor);

@@ -61,7 +61,12 @@ impl Array {
             let first = channel * per_channel + row * per_row;
             values.extend((0..width).map(|column| self.number(first + column * per_column)));
         }
-        Ok(Samples { size: self.size, values, precision: self.element.precision() })
+        Ok(Samples {
+            size: self.size,
+            values,
+            precision: self.element.precision(),
+            pixel_aspect: 1.0,
+        })
     }
 
     fn number(&self, index: usize) -> f32 {
@@ -90,7 +95,8 @@ impl Element {
         match self {
             Self::Float(2) => Precision::HALF,
             Self::Float(_) => Precision::SINGLE,
-            _ => Precision::Integer { bits: 8 * self.bytes() as u32 },
+            Self::Unsigned(bytes) => Precision::Integer { bits: 8 * bytes as u32 },
+            Self::Signed(bytes) => Precision::Integer { bits: 8 * bytes as u32 - 1 },
         }
     }
 }

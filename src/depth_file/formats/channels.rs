@@ -34,23 +34,21 @@ pub fn find(names: &[String], wanted: &str) -> Option<usize> {
     exact.or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(wanted)))
 }
 
-/// `Z`, the only channel, the only one that is called depth, or the only `Z` of a layer.
+/// The only channel, or the only one that may be depth.
 pub fn likely(names: &[String]) -> Option<usize> {
-    // Blender's depth is `ViewLayer.Depth.Z`, and its `ViewLayer.Normal.Z` is a part of a vector.
-    let is_lone_z = |name: &str| {
-        name.strip_suffix(".Z").is_some_and(|layer| !names.contains(&format!("{layer}.X")))
-    };
-    (find(names, "Z").or_else(|| only(names, |_| true)))
-        .or_else(|| only(names, is_called_depth))
-        .or_else(|| only(names, |name| name.to_lowercase().contains("depth")))
-        .or_else(|| only(names, is_lone_z))
-        // Grey with alpha, which is also what a PNG's transparency chunk makes of grey.
-        .or_else(|| find(names, "Y").filter(|_| names.len() == 2 && find(names, "A").is_some()))
+    // Grey with alpha is also what a PNG's transparency chunk makes of grey.
+    let is_grey = names.len() == 2 && find(names, "A").is_some();
+    (only(names, |_| true).or_else(|| only(names, |name| may_be_depth(names, name))))
+        .or_else(|| find(names, "Y").filter(|_| is_grey))
 }
 
-/// A whole part of the name, so that Blender's `ViewLayer.Denoising Depth.Z` does not count.
-fn is_called_depth(name: &str) -> bool {
-    name.split('.').any(|part| part.eq_ignore_ascii_case("depth"))
+fn may_be_depth(names: &[String], name: &str) -> bool {
+    let lowercase = name.to_lowercase();
+    let has = |words: &[&str]| words.iter().any(|word| lowercase.contains(word));
+    // Blender's depth is `ViewLayer.Depth.Z`, and its `ViewLayer.Normal.Z` is a part of a vector.
+    let is_lone_z = name.strip_suffix(".Z").is_some_and(|it| !names.contains(&format!("{it}.X")));
+    (lowercase == "z" || is_lone_z || has(&["depth", "distance", "disparity"]))
+        && !has(&["denoising", "mist", "scale", "confidence"])
 }
 
 fn only(names: &[String], fits: impl Fn(&str) -> bool) -> Option<usize> {
@@ -58,30 +56,31 @@ fn only(names: &[String], fits: impl Fn(&str) -> bool) -> Option<usize> {
     fitting.next().filter(|_| fitting.next().is_none())
 }
 
-/// Red, green and blue: of the layer that is called depth, of the only layer, or of an array.
+/// Red, green and blue, if they and their alpha are all the channels, or all that may be depth.
 fn colours(names: &[String]) -> Option<[usize; 3]> {
-    let is_red = |name: &str| name == "R" || name.ends_with(".R");
-    let red = only(names, |name| is_red(name) && is_called_depth(name));
-    let wanted = match red.or_else(|| only(names, is_red)) {
-        Some(red) => ["R", "G", "B"].map(|it| names[red][..names[red].len() - 1].to_owned() + it),
-        None => ["0", "1", "2"].map(String::from),
-    };
-    Some([find(names, &wanted[0])?, find(names, &wanted[1])?, find(names, &wanted[2])?])
+    let mut rivals = Vec::from_iter(names.iter().filter(|name| may_be_depth(names, name)));
+    if rivals.is_empty() {
+        rivals.extend(names);
+    }
+    let layer = rivals.iter().find_map(|name| name.strip_suffix('R'));
+    let letters = if layer.is_some() { ['R', 'G', 'B', 'A'] } else { ['0', '1', '2', '3'] };
+    let own = letters.map(|letter| format!("{}{letter}", layer.unwrap_or_default()));
+    let places = [find(names, &own[0])?, find(names, &own[1])?, find(names, &own[2])?];
+    rivals.iter().all(|name| own.contains(name)).then_some(places)
 }
 
-/// The first of the channels, if the others are the same.
+/// Red, if the others are the same, or as RenderDoc saves them: stencil in green, and no blue.
 fn grey(
-    [first, others @ ..]: [usize; 3],
+    [red, green, blue]: [usize; 3],
     mut read: impl FnMut(usize) -> Result<Samples>,
 ) -> Result<Option<Samples>> {
-    let samples = read(first)?;
-    for other in others {
-        let other = read(other)?.values;
-        if !samples.values.iter().zip(other).all(|(a, b)| a.to_bits() == b.to_bits()) {
-            return Ok(None);
-        }
-    }
-    Ok(Some(samples))
+    let (red, green, blue) = (read(red)?, read(green)?.values, read(blue)?.values);
+    let is_red = |other: &[f32]| red.values.iter().zip(other).all(|(a, b)| a.total_cmp(b).is_eq());
+    let is_byte =
+        |value: f32| (0.0..=255.0).contains(&value) && (value - value.round()).abs() < 1e-3;
+    let has_stencil = green.iter().all(|&value| is_byte(value) || is_byte(value * 255.0))
+        && blue.iter().all(|&value| value == 0.0);
+    Ok((is_red(&green) && is_red(&blue) || has_stencil).then_some(red))
 }
 
 /// An f32 holds every whole number of 24 bits exactly.
@@ -109,6 +108,5 @@ pub fn not_found(names: &[String], wanted: Option<&str>) -> String {
     if let Some(wanted) = wanted {
         return format!("it has no channel {wanted:?}; --channel takes {list}");
     }
-    let hint = if find(names, "R").is_some() { " (R, if it is from RenderDoc)" } else { "" };
-    format!("it has the channels {list}; name the one that holds depth with --channel{hint}")
+    format!("it has the channels {list}; name the one that holds depth with --channel")
 }

@@ -8,7 +8,7 @@ use exr::block::chunk::CompressedBlock;
 use exr::block::lines::LineRef;
 use exr::block::reader::{ChunksReader, Reader};
 use exr::meta::header::Header;
-use exr::prelude::{ChannelDescription, Compression, SampleType, Vec2, f16};
+use exr::prelude::{ChannelDescription, Compression, SampleType, Text, Vec2, f16};
 
 use super::channels;
 use crate::depth_file::samples::{Precision, Samples, checked_size};
@@ -19,39 +19,31 @@ const DAMAGED: &str = "the OpenEXR file is damaged or cut off";
 const LARGEST_BLOCK_BYTES: usize = 1 << 29;
 
 /// Also returns the header of the part that holds the channel.
-pub fn read(
-    mut file: impl BufRead + Seek,
-    wanted: Option<&str>,
-    notes: &mut Vec<String>,
-) -> Result<(Samples, Header)> {
+pub fn read(mut file: impl BufRead + Seek, wanted: Option<&str>) -> Result<(Samples, Header)> {
     let headers = Reader::read_from_buffered(&mut file, false).map_err(explain)?.headers().to_vec();
     let (mut names, mut places) = (vec![], vec![]);
     for (part, header) in headers.iter().enumerate() {
         checked_size(header.layer_size.x() as u64, header.layer_size.y() as u64)?;
         for (index, channel) in header.channels.list.iter().enumerate() {
             let part_name = header.own_attributes.layer_name.as_ref().filter(|_| headers.len() > 1);
-            let prefix = part_name.map(|name| format!("{name}.")).unwrap_or_default();
-            let name = channel.name.to_string();
+            let prefix = part_name.map(|name| text(name) + ".").unwrap_or_default();
+            let name = text(&channel.name);
             names.push(if name.starts_with(&prefix) { name } else { prefix + &name });
             places.push((part, index));
         }
     }
-    let mut chosen = 0;
+    let mut part = 0;
     let samples = channels::select(&names, wanted, |at| {
-        chosen = at;
+        part = places[at].0;
         file.rewind()?;
         read_channel(&mut file, places[at])
     })?;
+    Ok((samples, headers[part].clone()))
+}
 
-    let (part, channel) = places[chosen];
-    let header = headers[part].clone();
-    if is_lossy(header.compression, &header.channels.list[channel]) {
-        notes.push(format!(
-            "its {} is lossy, which bends normals and fills holes; save it with ZIP compression",
-            header.compression
-        ));
-    }
-    Ok((samples, header))
+/// The format says UTF-8, which the crate would read as Latin-1.
+fn text(text: &Text) -> String {
+    String::from_utf8(text.bytes().to_vec()).unwrap_or_else(|_| text.to_string())
 }
 
 fn read_channel(file: impl BufRead + Seek, (part, channel): (usize, usize)) -> Result<Samples> {
@@ -61,6 +53,11 @@ fn read_channel(file: impl BufRead + Seek, (part, channel): (usize, usize)) -> R
     ensure!(
         header.max_block_byte_size() <= LARGEST_BLOCK_BYTES,
         "its blocks are over the limit of 512 MiB"
+    );
+    ensure!(
+        !is_lossy(header.compression, &header.channels.list[channel]),
+        "its {} is lossy, which bends normals and fills holes; save it with ZIP compression",
+        header.compression
     );
     let sample_type = header.channels.list[channel].sample_type;
 
@@ -103,7 +100,12 @@ fn read_channel(file: impl BufRead + Seek, (part, channel): (usize, usize)) -> R
         (SampleType::F32, Compression::PXR24) => Precision::Float { fraction_bits: 15 },
         (SampleType::F32, _) => Precision::SINGLE,
     };
-    Ok(Samples { size, values, precision })
+    Ok(Samples {
+        size,
+        values,
+        precision,
+        pixel_aspect: header.shared_attributes.pixel_aspect.into(),
+    })
 }
 
 /// A DWA block starts with eleven 64-bit sizes, and the decoder allocates whatever they claim.

@@ -3,62 +3,57 @@
 use std::io::{BufRead, Read};
 
 use anyhow::{Context, Result, bail, ensure};
-use npyz::{DType, Endianness, NpyHeader, TypeChar};
 
 use super::array::{Array, Element, MOST_CHANNELS};
 use crate::depth_file::samples::checked_size;
 use crate::input;
 
 pub fn read(mut file: impl BufRead, file_len: u64) -> Result<Array> {
-    let header = header(&mut file)?;
-    let DType::Plain(dtype) = header.dtype() else { bail!("it holds records, not plain numbers") };
-    let element = match (dtype.type_char(), dtype.size_field() as usize) {
-        (TypeChar::Float, bytes @ (2 | 4 | 8)) => Element::Float(bytes),
-        (TypeChar::Uint, bytes @ (1 | 2 | 4 | 8)) => Element::Unsigned(bytes),
-        (TypeChar::Int, bytes @ (1 | 2 | 4 | 8)) => Element::Signed(bytes),
+    let (dtype, is_fortran, shape) =
+        header(&mut file).context("its header is damaged or cut off")?;
+    ensure!(!dtype.starts_with('['), "it holds records, not plain numbers");
+    let element = match dtype.trim_start_matches(['<', '>', '|', '=']).as_bytes() {
+        [b'f', bytes @ (b'2' | b'4' | b'8')] => Element::Float((bytes - b'0').into()),
+        [b'u', bytes @ (b'1' | b'2' | b'4' | b'8')] => Element::Unsigned((bytes - b'0').into()),
+        [b'i', bytes @ (b'1' | b'2' | b'4' | b'8')] => Element::Signed((bytes - b'0').into()),
         _ => bail!("its type is {dtype}; save it as float32 or uint16"),
     };
 
-    // (length, stride) of each axis. Those of length 1 go, as far as an image's two remain.
-    let mut axes: Vec<_> =
-        header.shape().iter().copied().zip(header.strides().iter().copied()).collect();
-    while let Some(unit) = axes.iter().rposition(|axis| axis.0 == 1).filter(|_| axes.len() > 2) {
+    // Axes of length 1 go, as far as an image's two remain.
+    let mut axes = shape.clone();
+    while let Some(unit) = axes.iter().rposition(|&len| len == 1).filter(|_| axes.len() > 2) {
         axes.remove(unit);
     }
-    let are_channels = |axis: (u64, u64)| axis.0 <= MOST_CHANNELS as u64;
     let [rows, columns, channels] = match axes[..] {
-        [rows, columns] => [rows, columns, (1, 0)],
-        [rows, columns, channels] if are_channels(channels) => [rows, columns, channels],
-        [channels, rows, columns] if are_channels(channels) => [rows, columns, channels],
-        _ => bail!("its shape is {:?}; save one image, of shape (height, width)", header.shape()),
+        [_, _] => [0, 1, 2],
+        [_, _, last] if last <= MOST_CHANNELS => [0, 1, 2],
+        [first, _, _] if first <= MOST_CHANNELS => [1, 2, 0],
+        _ => bail!("its shape is {shape:?}; save one image, of shape (height, width)"),
     };
-    let size = checked_size(columns.0, rows.0 * channels.0.min(1))?;
+    axes.resize(3, 1);
+    let size = checked_size(axes[columns] as u64, (axes[rows] * axes[channels].min(1)) as u64)?;
+    let stride = |axis| if is_fortran { &axes[..axis] } else { &axes[axis + 1..] }.iter().product();
 
-    let len = header.len() as usize * element.bytes();
+    let len = axes.iter().product::<usize>() * element.bytes();
     ensure!(len as u64 <= file_len, "the file is cut off");
     let mut bytes = input::filled(0, len)?;
     file.read_exact(&mut bytes).context("the file is cut off")?;
-    Ok(Array {
-        size,
-        channels: &"0123"[..channels.0 as usize],
-        strides: [columns, rows, channels].map(|axis| axis.1 as usize),
-        element,
-        is_big_endian: dtype.endianness() == Endianness::Big,
-        bytes,
-    })
+    let (strides, is_big_endian) = ([columns, rows, channels].map(stride), dtype.starts_with('>'));
+    Ok(Array { size, channels: &"0123"[..axes[channels]], strides, element, is_big_endian, bytes })
 }
 
-/// npyz allocates whatever length the header claims, recurses on its brackets and multiplies its
-/// numbers unchecked. An image's header is one short line, so anything else stops here.
-fn header(file: &mut impl BufRead) -> Result<NpyHeader> {
-    const DAMAGED: &str = "its .npy header is damaged or cut off";
-    let mut line = vec![0; 10];
-    file.read_exact(&mut line).context(DAMAGED)?;
-    file.take(4096).read_until(b'\n', &mut line)?;
-    let count = |test: fn(&u8) -> bool| line[10..].iter().filter(|byte| test(byte)).count();
-    ensure!(count(|byte| b"([{".contains(byte)) <= 2, "it holds records, not plain numbers");
-    ensure!(count(u8::is_ascii_digit) < 20, "its shape is over the limit for an image");
-    // From version 2 on, the length has two more bytes.
-    ensure!(line[6] == 1 || line[10..].starts_with(&[0, 0]), DAMAGED);
-    NpyHeader::from_reader(line.as_slice()).ok().context(DAMAGED)
+/// The type, the order and the shape, from a dictionary such as
+/// `{'descr': '<f4', 'fortran_order': False, 'shape': (480, 640), }`.
+fn header(file: &mut impl Read) -> Option<(String, bool, Vec<usize>)> {
+    let (mut magic_and_version, mut len, mut text) = ([0; 8], [0; 4], vec![]);
+    file.read_exact(&mut magic_and_version).ok()?;
+    file.read_exact(&mut len[..if magic_and_version[6] == 1 { 2 } else { 4 }]).ok()?;
+    file.take(u32::from_le_bytes(len).min(1 << 16).into()).read_to_end(&mut text).ok()?;
+    let text = String::from_utf8_lossy(&text).replace([' ', '\'', '"'], "");
+    let value = |key: &str| Some(text.split_once(key)?.1);
+    let word = |key: &str| value(key)?.split([',', '}']).next();
+    let shape = value("shape:(")?.split_once(')')?.0.split_terminator(',');
+    // Python 2 ends a long integer in L.
+    let shape = shape.map(|len| len.trim_end_matches('L').parse().ok()).collect::<Option<_>>()?;
+    Some((word("descr:")?.to_owned(), word("fortran_order:")?.to_lowercase().parse().ok()?, shape))
 }

@@ -88,7 +88,11 @@ impl Words {
         self.flag("ndc-y", options.ndc_y);
         self.flag("scale", options.scale);
         self.flag("step", options.step);
+        self.flag("offset", options.offset);
         self.numbers("intrinsics", options.intrinsics);
+        self.flag("intrinsics-size", options.intrinsics_size.map(|[w, h]| format!("{w}x{h}")));
+        self.numbers("view-matrix", options.view_matrix.map(|it| it.to_cols_array()));
+        self.numbers("viewport", options.viewport.map(|it| it.map(f64::from)));
         self.0.extend(options.linear.then(|| "--linear".to_owned()));
         self.0.extend(options.flip_rows.then(|| "--flip-rows".to_owned()));
     }
@@ -141,7 +145,8 @@ mod tests {
             "--drop -1,2,3 --drop 4,5 --area-centre -1,2 --area-size 3 --projector-turn -30",
             "--ndc gl --projection 1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16",
             "--channel R --linear --scale 0.001 --step 2 --intrinsics 5,6,7,8 --flip-rows",
-            "--encoding inverse --ndc-y up",
+            "--encoding inverse --ndc-y up --offset -2 --intrinsics 5,6,7,8 --intrinsics-size 4x3",
+            "--viewport 1,2,3,4 --view-matrix 0,1,0,0,1,0,0,0,0,0,1,0,2,3,4,1",
             "--metre 2 --texture /a.png --smooth 37.5",
         ];
         for line in lines {

@@ -35,8 +35,6 @@ impl InputOptions {
             "{} is no depth image; leave out the options for one",
             name.display()
         );
-        // Here --size is the window's, and an image is fitted into it.
-        let settings = Settings { size: None, ..self.settings.clone() };
-        InputFile::read(name.into(), image, &settings, progress)
+        InputFile::read(name.into(), image, &self.settings, progress)
     }
 }

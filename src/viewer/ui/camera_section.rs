@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, cx: &mut UiContext, scene: &Scene) {
             numbers(ui, point.get_or_insert_default().as_mut(), radius / 500.0)
         });
     }
-    if let (None, Ok(planes)) = (shown.projection, shown.planes(scene.bounds)) {
+    if let (None, planes) = (shown.projection, shown.planes(scene.bounds)) {
         lens(ui, &mut edited, planes, radius);
     }
     let shift = (&mut edited.shift, shown.shift.unwrap_or_default());

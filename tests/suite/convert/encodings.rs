@@ -7,7 +7,7 @@ use image::ExtendedColorType::{L16, Rgb8, Rgba8};
 use super::meanings::standard;
 use super::writers::{ROWS_BY_COLUMNS, exr, npy, png};
 use super::{HALF, MILLIMETRE, PINHOLE, SINGLE, SIZE};
-use super::{assert_plane, convert, floats, image, point, warnings};
+use super::{assert_plane, convert, floats, image, point};
 use crate::support::percentile;
 
 #[track_caller]
@@ -32,6 +32,23 @@ fn disparity() {
     assert_encoded(&disparity, "--encoding inverse --scale 40", SINGLE);
     let in_256ths = png(L16, &image(0, |z| (256.0 * 400.0 / z).round() as u16));
     assert_encoded(&in_256ths, "--encoding inverse --scale 102400", 4e-4);
+}
+
+#[test]
+fn an_offset_leaves_holes_as_they_are() {
+    let range = floats(&image(0.0, |z| ((z - 0.5) / 9.5) as f32));
+    assert_encoded(&range, "--scale 9.5 --offset 0.5", SINGLE);
+    // Its far pixels are negative.
+    let disparity = floats(&image(0.0, |z| (120.0 / z - 37.3) as f32));
+    assert_encoded(&disparity, "--encoding inverse --scale 120 --offset 37.3", SINGLE);
+}
+
+#[test]
+fn the_logarithms_of_webgpu_three_js_and_of_cesium() {
+    let ratio = floats(&image(1.0, |z| ((z / 1.5).log2() / (100.0_f64 / 1.5).log2()) as f32));
+    assert_encoded(&ratio, "--encoding log-ratio --near 1.5 --far 100", SINGLE);
+    let offset = floats(&image(1.0, |z| ((z - 1.5 + 1.0).log2() / 99.5_f64.log2()) as f32));
+    assert_encoded(&offset, "--encoding log-offset --near 1.5 --far 100", SINGLE);
 }
 
 #[test]
@@ -64,20 +81,25 @@ fn the_largest_number_of_a_narrow_type_is_no_reading() {
     assert_encoded(&png(L16, &millimetres), "--scale 0.001", MILLIMETRE);
     let halves = F16(image(f16::MAX, f16::from_f64));
     assert_encoded(&exr(Encoding::UNCOMPRESSED, vec![("Z", halves)]), "--linear", HALF);
+    let signed = image(i16::MAX, |z| (z * 1000.0).round() as i16);
+    assert_encoded(&npy("<i2", ROWS_BY_COLUMNS, &signed), "--scale 0.001", MILLIMETRE);
+    assert_encoded(&floats(&image(65_504.0, |z| z as f32)), "--linear", SINGLE);
 
-    // In a wider type, they are distances like any other.
-    let wall = convert(&npy("<u4", ROWS_BY_COLUMNS, &image(65_535, |_| 65_504)), "--linear");
-    assert!(wall.pixels().all(|pixel| !wall.is_sky(pixel)));
+    // In a wider integer, or among greater floats, they are distances like any other.
+    let integers = npy("<u4", ROWS_BY_COLUMNS, &image(65_535, |_| 65_504));
+    for file in [integers, floats(&image(70_000.0, |_| 65_504.0))] {
+        let wall = convert(&file, "--linear --fov 60");
+        assert!(wall.pixels().all(|pixel| !wall.is_sky(pixel)));
+    }
 }
 
 #[test]
-fn half_floats_of_stored_depth_get_a_warning_and_keep_their_own_step() {
+fn half_floats_of_stored_depth_keep_their_own_step() {
     let depth = image(f16::ONE, |z| f16::from_f64(standard(z)));
     let widened = F32(depth.iter().map(|it| it.to_f32()).collect());
     let [halves, widened] =
         [F16(depth), widened].map(|it| exr(Encoding::UNCOMPRESSED, vec![("R", it)]));
     let flags = format!("{PINHOLE} --depth standard --near 2 --far 10 --normals star");
-    assert!(warnings(&halves, &flags).contains("half floats"));
 
     let doubt = |file: &[u8], format: &str| {
         let frame = convert(file, &format!("{flags} --depth-format {format}"));

@@ -31,7 +31,8 @@ fn npy_of_every_type() {
 #[test]
 fn npy_of_every_shape_and_order() {
     let (depth, ones) = (metres(), image(1.0, |_| 1.0));
-    for shape in ["(13, 21, 1)", "(1, 1, 13, 21)"] {
+    // The last is Python 2's.
+    for shape in ["(13, 21, 1)", "(1, 1, 13, 21)", "(13L, 21L)"] {
         assert_linear(&npy("<f4", shape, &depth), "", SINGLE);
     }
     let by_columns: Vec<f32> =
@@ -86,7 +87,7 @@ fn pfm_and_pgm_with_every_kind_of_header() {
 
     // The data may begin with bytes that look like a space or a comment.
     for first in [0x0a0a, 0x2320] {
-        let frame = convert(&pgm("P5 2 1 65535\r", &[first, 1000]), "--linear");
+        let frame = convert(&pgm("P5 2 1 65535\r", &[first, 1000]), "--linear --fov 50");
         assert!((frame.position([0, 0]).z + f64::from(first)).abs() < 0.01);
     }
 }
@@ -107,6 +108,16 @@ fn equal_colours_need_no_channel() {
 }
 
 #[test]
+fn renderdoc_has_depth_in_red_and_stencil_in_green() {
+    for stencil in [0.0, 3.0 / 255.0, 128.0] {
+        let constant = |value| F32(image(0.0, |_| value));
+        let colours = vec![("R", F32(metres())), ("G", constant(stencil)), ("B", constant(0.0))];
+        let file = exr(Encoding::UNCOMPRESSED, [colours, vec![("A", constant(1.0))]].concat());
+        assert_linear(&file, "", SINGLE);
+    }
+}
+
+#[test]
 fn exr_of_every_type_and_encoding() {
     let half = F16(image(f16::ZERO, f16::from_f64));
     assert_linear(&exr(Encoding::SMALL_FAST_LOSSLESS, vec![("Y", half)]), "", HALF);
@@ -121,6 +132,8 @@ fn exr_with_other_channels_and_parts() {
     let zip = Encoding::SMALL_LOSSLESS;
     assert_linear(&exr(zip, vec![("R", other()), ("A", other()), ("Z", depth())]), "", SINGLE);
     assert_linear(&exr(zip, vec![("R", depth()), ("Z", other())]), "--channel R", SINGLE);
+    let german = exr(zip, vec![("Höhe", depth()), ("Maske", other())]);
+    assert_linear(&german, "--channel Höhe", SINGLE);
     let blender =
         vec![("View.Normal.Z", other()), ("View.Depth.Z", F32(image(1e10, |z| z as f32)))];
     assert_linear(&exr(zip, blender.clone()), "", SINGLE);
@@ -137,7 +150,7 @@ fn exr_with_other_channels_and_parts() {
 fn what_an_exr_leaves_out_of_its_display_window_is_a_hole() {
     let mut cropped = part(Encoding::SMALL_LOSSLESS, vec![("Z", F32(image(2.0, |_| 2.0)))]);
     cropped.attributes.layer_position = Vec2(5, -3);
-    let frame = convert(&exr_of_parts(vec![cropped]), "--linear");
+    let frame = convert(&exr_of_parts(vec![cropped]), "--linear --fov 50");
     for pixel @ [x, y] in frame.pixels() {
         assert_eq!(frame.is_sky(pixel), x < 5 || y >= 10, "{pixel:?}");
     }

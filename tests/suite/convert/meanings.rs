@@ -1,11 +1,10 @@
 //! Stored and linear depth, their holes and their noise floor.
 
-use exr::prelude::{Compression, Encoding, FlatSamples, f16};
 use glam::{DVec3, dvec3};
 use image::ExtendedColorType::L16;
 
-use super::writers::{ROWS_BY_COLUMNS, exr, npy, png};
-use super::{PINHOLE, SINGLE, SIZE, assert_plane, attempt, convert, floats, image, metres, point};
+use super::writers::{ROWS_BY_COLUMNS, npy, png};
+use super::{PINHOLE, SINGLE, SIZE, assert_plane, convert, floats, image, metres, point};
 use crate::support::degrees_between;
 
 /// From a near plane at 2 to a far plane at 10.
@@ -16,7 +15,7 @@ pub fn standard(eye_depth: f64) -> f64 {
 #[test]
 fn stored_depth_in_either_direction() {
     let reversed = floats(&image(0.0, |z| (0.5 / z) as f32));
-    assert_plane(&reversed, &format!("{PINHOLE} --near 0.5"), SINGLE);
+    assert_plane(&reversed, &format!("{PINHOLE} --near 0.5 --far inf --depth reversed"), SINGLE);
     let flags = format!("{PINHOLE} --near 2 --far 10 --depth standard");
     assert_plane(&floats(&image(f32::NAN, |z| standard(z) as f32)), &flags, SINGLE);
 }
@@ -72,7 +71,7 @@ fn the_camera_can_have_opencv_s_axes() {
 fn the_step_of_whole_numbers_is_the_noise_floor() {
     // A depth camera sees a plane at 3 m change by a millimetre or so a pixel. Three rounded depths
     // then often lie on a line by chance, which must not earn them all the weight.
-    let camera = "--intrinsics 600,600,0,0 --scale 0.001";
+    let camera = "--intrinsics 600,600,0,0 --intrinsics-size 21x13 --scale 0.001";
     let ray = |i: usize| dvec3((i % SIZE[0]) as f64, -((i / SIZE[0]) as f64), -600.0) / 600.0;
     let mut random = fastrand::Rng::with_seed(1);
     let mut tilt = || random.f64() - 0.5;
@@ -95,10 +94,10 @@ fn the_step_of_whole_numbers_is_the_noise_floor() {
 #[test]
 fn images_of_one_pixel_or_one_line() {
     for (shape, count) in [("(1, 1)", 1), ("(1, 5)", 5), ("(5, 1)", 5)] {
-        for normals in ["quad", "refined"] {
+        for normals in ["quad", "refined", "wide"] {
             let frame = convert(
                 &npy("<f4", shape, &vec![2f32; count]),
-                &format!("--linear --normals {normals}"),
+                &format!("--linear --fov 50 --normals {normals}"),
             );
             for pixel in frame.pixels() {
                 assert!((frame.position(pixel).z + 2.0).abs() < 1e-5, "{shape} {normals}");
@@ -107,18 +106,4 @@ fn images_of_one_pixel_or_one_line() {
             }
         }
     }
-}
-
-#[test]
-fn what_is_assumed_or_looks_wrong_is_said() {
-    let notes = |values: &[f32], flags| attempt(&floats(values), flags).0.succeeded().stderr;
-    let said = notes(&image(1.0, |z| standard(z) as f32), "");
-    for flag in ["--near", "--fov", "--depth standard"] {
-        assert!(said.contains(flag), "{said}");
-    }
-    assert!(notes(&image(0.0, |_| 0.0), "--linear").contains("every pixel is sky"));
-    let lossy = Encoding { compression: Compression::B44, ..Encoding::UNCOMPRESSED };
-    let halves = exr(lossy, vec![("Z", FlatSamples::F16(image(f16::ZERO, f16::from_f64)))]);
-    assert!(attempt(&halves, "--linear").0.succeeded().stderr.contains("lossy"));
-    assert!(!notes(&metres(), "--linear --fov 40").contains("my depth"));
 }

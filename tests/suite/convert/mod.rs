@@ -5,8 +5,10 @@ mod encodings;
 mod formats;
 mod meanings;
 mod noise;
+mod outputs;
 mod refusals;
 mod round_trip;
+mod tiffs;
 mod writers;
 
 use std::fs;
@@ -19,7 +21,7 @@ use crate::support::frame::Frame;
 
 const SIZE: [usize; 2] = [21, 13];
 /// Off centre, and with pixels that are not square.
-const PINHOLE: &str = "--intrinsics 20,24,9,7.5";
+const PINHOLE: &str = "--intrinsics 20,24,9,7.5 --intrinsics-size 21x13";
 const NORMAL: DVec3 = dvec3(0.36, 0.48, 0.8);
 
 /// Where a pixel's ray through `PINHOLE` meets a tilted plane. `None` in a hole.
@@ -58,11 +60,21 @@ fn floats(values: &[f32]) -> Vec<u8> {
     writers::npy("<f4", writers::ROWS_BY_COLUMNS, values)
 }
 
-/// What a run says about the file, apart from its summary.
+/// The line in which a run says what it understood.
 #[track_caller]
-fn warnings(contents: &[u8], flags: &str) -> String {
+fn summary(contents: &[u8], flags: &str) -> String {
     let said = attempt(contents, flags).0.succeeded().stderr;
-    Vec::from_iter(said.lines().filter(|line| line.contains("my depth"))).join("\n")
+    said.lines().find(|line| line.starts_with("read as")).unwrap().to_owned()
+}
+
+/// Returns the message.
+#[track_caller]
+fn assert_refused(contents: &[u8], flags: &str, status: i32, cause: &str) -> String {
+    let (run, written) = attempt(contents, flags);
+    run.refused(status, cause);
+    let names_the_file = status == 2 || run.stderr.contains("my depth");
+    assert!(written.is_none() && names_the_file, "{}", run.stderr);
+    run.stderr
 }
 
 #[track_caller]
@@ -77,12 +89,10 @@ const SINGLE: f64 = 2e-6;
 const HALF: f64 = 2e-3;
 const MILLIMETRE: f64 = 5.1e-4;
 
-/// The file converts to the plane, with its hole and without a warning.
+/// The file converts to the plane, with its hole.
 #[track_caller]
 fn assert_plane(contents: &[u8], flags: &str, depth_error: f64) {
-    let (run, frame) = attempt(contents, &format!("--normals extrapolate {flags}"));
-    let (said, frame) = (run.succeeded().stderr, frame.unwrap());
-    assert!(!said.contains("my depth"), "{flags}: {said}");
+    let frame = convert(contents, &format!("--normals extrapolate {flags}"));
     assert_eq!(frame.size.map(|side| side as usize), SIZE);
     for pixel in frame.pixels() {
         assert_eq!(frame.is_sky(pixel), point(pixel).is_none(), "{flags}: {pixel:?}");

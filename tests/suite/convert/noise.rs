@@ -1,12 +1,13 @@
-//! Depth cameras, simulated: `wide`, the measured noise floor, and the note that joins them.
+//! Depth cameras, simulated: the measured noise floor, and the estimator that it calls for.
 
 use std::fs;
 
 use fastrand::Rng;
-use glam::{DVec3, dvec3};
+use glam::{DMat3, DVec3, dvec3};
 
 use super::writers::npy;
-use super::{attempt, convert, warnings};
+use super::{attempt, convert, summary};
+use crate::support::command::quoted;
 use crate::support::frame::{Frame, render};
 use crate::support::{degrees_between, percentile};
 
@@ -86,19 +87,17 @@ fn median_confidence(frame: &Frame) -> f64 {
 }
 
 #[test]
-fn wide_finds_the_plane_that_the_others_doubt_and_a_note_names_it() {
+fn wide_is_chosen_and_finds_the_plane_that_the_others_doubt() {
     let flags = format!("{CAMERA} --scale 0.001");
     for depth in [in_millimetres(slope, structured_light), in_millimetres(slope, time_of_flight())]
     {
         for normals in ["star", "refined"] {
-            let (run, frame) = attempt(&depth, &format!("{flags} --normals {normals}"));
-            assert!(run.succeeded().stderr.contains("--normals wide"));
-            let frame = frame.unwrap();
+            let frame = convert(&depth, &format!("{flags} --normals {normals}"));
             assert!(mean_degrees(&frame, slope, |_| true) > 5.0);
             assert!(median_confidence(&frame) < 0.1, "{normals}");
         }
-        let (run, wide) = attempt(&depth, &format!("{flags} --normals wide"));
-        assert!(!run.succeeded().stderr.contains("my depth"));
+        let (run, wide) = attempt(&depth, &flags);
+        assert!(run.succeeded().stderr.contains("normals by wide"));
         let wide = wide.unwrap();
         let degrees = mean_degrees(&wide, slope, |_| true);
         assert!(degrees < 0.5 && median_confidence(&wide) > 0.9, "{degrees}");
@@ -108,12 +107,59 @@ fn wide_finds_the_plane_that_the_others_doubt_and_a_note_names_it() {
 #[test]
 fn noise_that_is_smooth_between_neighbours_is_found() {
     let (depth, flags) = (in_millimetres(slope, stereo()), format!("{CAMERA} --scale 0.001"));
-    assert!(warnings(&depth, &flags).contains("--normals wide"));
+    assert!(summary(&depth, &flags).ends_with("by wide"));
     let degrees = |normals: &str| {
         mean_degrees(&convert(&depth, &format!("{flags} --normals {normals}")), slope, |_| true)
     };
     let (wide, refined) = (degrees("wide"), degrees("refined"));
     assert!(wide < 3.0 && refined > 15.0, "{wide}, {refined}");
+}
+
+#[test]
+fn sparse_depth_needs_no_option() {
+    let mut random = Rng::with_seed(5);
+    let clean = file("<f4", |pixel| if random.bool() { board(pixel).0 as f32 } else { 0.0 });
+    let mut lidar = |share: f64| {
+        let mut sensor = time_of_flight();
+        file("<f4", |pixel @ [x, y]| {
+            let is_swept = (y + x / 30) % 3 == 0 && random.f64() < 3.0 * share;
+            if is_swept { sensor(slope(pixel).0) as f32 } else { 0.0 }
+        })
+    };
+    for (depth, scene, most) in
+        [(clean, board as Scene, 0.1), (lidar(0.17), slope, 1.0), (lidar(0.05), slope, 1.0)]
+    {
+        let degrees =
+            mean_degrees(&convert(&depth, &format!("{CAMERA} --linear")), scene, |_| true);
+        assert!(degrees < most, "{degrees}");
+    }
+}
+
+#[test]
+fn enlarged_depth_needs_no_option() {
+    let mut sensor = time_of_flight();
+    let errors =
+        Vec::from_iter((0..42 * 32).map(|_| sensor(1.0)).map(|it| if it > 0.0 { it } else { 1.0 }));
+    let bilinear = file("<f4", |pixel @ [x, y]| {
+        let tap = |[right, down]: [u32; 2]| {
+            let weight =
+                |at: u32, side: u32| f64::from(if side == 0 { 4 - at % 4 } else { at % 4 }) / 4.0;
+            errors[((y / 4 + down) * 42 + x / 4 + right) as usize]
+                * weight(x, right)
+                * weight(y, down)
+        };
+        (slope(pixel).0 * [[0, 0], [1, 0], [0, 1], [1, 1]].map(tap).iter().sum::<f64>()) as f32
+    });
+    let repeated = [1.5, 2.0, 4.0].map(|factor| {
+        let source = |at: u32| ((f64::from(at) / factor).floor() + 0.5) * factor - 0.5;
+        let ray = |[x, y]: [u32; 2]| dvec3(source(x) - 79.5, 59.5 - source(y), -525.0) / 525.0;
+        file("<f4", |pixel| (-2.0 * 0.812 / ray(pixel).dot(dvec3(0.3, 0.5, 0.812))) as f32)
+    });
+    for depth in repeated.into_iter().chain([bilinear]) {
+        let degrees =
+            mean_degrees(&convert(&depth, &format!("{CAMERA} --linear")), slope, |_| true);
+        assert!(degrees < 1.0, "{degrees}");
+    }
 }
 
 #[test]
@@ -136,7 +182,7 @@ fn steps_are_found_in_floats_too_and_step_overrides_them() {
         [(centimetres, "--linear", 0.01), (disparity, "--encoding inverse --scale 200", 1.0)]
     {
         let degrees = |step: &str| {
-            let frame = convert(&depth, &format!("{CAMERA} {meaning} --normals wide {step}"));
+            let frame = convert(&depth, &format!("{CAMERA} {meaning} {step}"));
             mean_degrees(&frame, slope, |_| true)
         };
         let all = [degrees(""), degrees(&format!("--step {step}")), degrees("--step 1e-9")];
@@ -151,37 +197,73 @@ fn clean_depth_is_not_taken_for_noise() {
     let cards = |[x, y]: [u32; 2]| f64::from(2 + (x / 20 + y / 20) % 5);
     let waves =
         |[x, y]: [u32; 2]| 2.0 + 0.01 * (f64::from(x) / 9.0).sin() * (f64::from(y) / 7.0).cos();
-    let millimetres = |pixel| (1000.0 * board(pixel).0).round() / 1000.0;
-    // Rounding hides how smooth it is from one pixel to the next.
-    let rounded_waves = |[x, y]: [u32; 2]| {
-        (2000.0 + 30.0 * ((f64::from(x) / 7.0).sin() + (f64::from(y) / 7.0).cos())).round() / 1000.0
-    };
-    for depth in [floor, cards, waves, millimetres, rounded_waves] as [fn([u32; 2]) -> f64; 5] {
-        assert_eq!(
-            warnings(&file("<f4", |it| depth(it) as f32), &format!("{CAMERA} --linear")),
-            ""
-        );
+    // A sky that is one distance throughout.
+    let under_a_sky = |pixel @ [_, y]: [u32; 2]| if y < 50 { 1000.0 } else { waves(pixel) };
+    for depth in [&floor, &cards, &waves, &under_a_sky] as [&dyn Fn([u32; 2]) -> f64; 4] {
+        let said = summary(&file("<f4", |it| depth(it) as f32), &format!("{CAMERA} --linear"));
+        assert!(said.ends_with("by refined"), "{said}");
     }
 
-    // Many small triangles and edges.
-    let rendered = render("--size 160x120 --fov 50 --near 0.1 --normals refined");
-    let stored = file("<f4", |pixel| rendered.value("Z", pixel));
-    let converted = convert(&stored, "--fov 50 --near 0.1 --normals refined");
-    let gap = |pixel| rendered.value("confidence", pixel) - converted.value("confidence", pixel);
-    assert!(pixels().all(|pixel| gap(pixel).abs() < 1e-3));
+    // Rounding is noise, and it hides how smooth the waves are. But they are not.
+    let rounded_waves = file("<u2", |[x, y]| {
+        (2000.0 + 30.0 * ((f64::from(x) / 7.0).sin() + (f64::from(y) / 7.0).cos())).round() as u16
+    });
+    let [measured, told] = ["", "--step 0.001"]
+        .map(|it| convert(&rounded_waves, &format!("{CAMERA} --scale 0.001 {it}")));
+    assert!(measured == told);
+}
+
+/// Many small triangles and edges, as float32 distances.
+fn assert_clean(scene: &str) {
+    let rendered =
+        render(&format!("{scene} --size 480x270 --fov 50 --near 0.001 --normals forward"));
+    let distances = Vec::from_iter(rendered.channels["Z"].iter().map(|depth| 0.001 / depth));
+    let said = summary(&npy("<f4", "(270, 480)", &distances), "--fov 50 --linear");
+    assert!(said.ends_with("by refined"), "{scene}: {said}");
+}
+
+#[test]
+fn fine_relief_is_not_taken_for_noise() {
+    ["courtyard", "thin", "curves", "dense"].into_iter().for_each(assert_clean);
+}
+
+#[test]
+#[ignore = "needs ../shared/models"]
+fn the_public_models_are_not_taken_for_noise() {
+    for model in fs::read_dir("../shared/models/real").unwrap() {
+        assert_clean(&quoted(&model.unwrap().path()));
+    }
 }
 
 #[test]
 #[ignore = "needs ../shared/depth"]
-fn wide_finds_the_floor_of_a_real_kinect_frame() {
+fn the_floor_of_a_real_kinect_frame() {
     let depth = fs::read("../shared/depth/kinect-office.png").unwrap();
     let camera = "--scale 0.0002 --intrinsics 525,525,319.5,239.5 --target 0,0,1 --up 0,-1,0";
-    let frame = convert(&depth, &format!("{camera} --normals wide"));
-    let up = dvec3(-0.002, -0.8789, -0.477);
+    let (frame, up) = (convert(&depth, camera), dvec3(-0.002, -0.8789, -0.477));
     let is_floor = |&pixel @ [x, y]: &[u32; 2]| {
         x >= 200 && y >= 330 && (up.dot(frame.position(pixel)) + 1.7691).abs() < 0.02
     };
-    let floor = Vec::from_iter(frame.pixels().filter(is_floor));
-    let total: f64 = floor.iter().map(|&pixel| degrees_between(frame.normal(pixel), up)).sum();
-    assert!(floor.len() > 10_000 && total < 4.5 * floor.len() as f64, "{total}, {}", floor.len());
+    assert_faces(&frame, frame.pixels().filter(is_floor), up, 3.5);
+}
+
+#[test]
+#[ignore = "needs ../shared/depth"]
+fn the_table_of_a_real_stereo_frame() {
+    let depth = fs::read("../shared/depth/stereo-table.exr").unwrap();
+    let frame = convert(&depth, "--linear --intrinsics 921,921,642,359");
+    let table = frame.pixels().filter(|[x, y]| (50..650).contains(x) && (520..715).contains(y));
+    let table = Vec::from_iter(table.filter(|&pixel| !frame.is_sky(pixel)));
+    // The least-squares plane, as the n for which n . p = -1.
+    let points = || table.iter().map(|&pixel| frame.position(pixel));
+    let products: DMat3 = points().map(|p| DMat3::from_cols(p * p.x, p * p.y, p * p.z)).sum();
+    let up = products.inverse() * -points().sum::<DVec3>();
+    assert_faces(&frame, table.into_iter(), up.normalize(), 1.5);
+}
+
+#[track_caller]
+fn assert_faces(frame: &Frame, pixels: impl Iterator<Item = [u32; 2]>, normal: DVec3, most: f64) {
+    let degrees = Vec::from_iter(pixels.map(|pixel| degrees_between(frame.normal(pixel), normal)));
+    let mean = degrees.iter().sum::<f64>() / degrees.len() as f64;
+    assert!(degrees.len() > 10_000 && mean < most, "{mean} degrees on {} pixels", degrees.len());
 }

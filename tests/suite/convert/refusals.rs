@@ -1,29 +1,18 @@
 //! Files and options that cannot be right.
 
-use std::fs;
-
-use exr::prelude::FlatSamples::F32;
-use exr::prelude::{Compression, Encoding};
+use exr::prelude::FlatSamples::{F16, F32};
+use exr::prelude::{Compression, Encoding, f16};
 use fastrand::Rng;
 use image::ExtendedColorType::{L8, L16, Rgb8, Rgb16};
 use tiff::encoder::colortype::Gray32Float;
 
 use super::writers::{ROWS_BY_COLUMNS, exr, npy, npz, pfm, pgm, png, tif};
-use super::{attempt, convert, floats, image, metres, millimetres};
-use crate::support::command::{quoted, run};
+use super::{assert_refused, attempt, convert, floats, image, metres, millimetres};
 
-#[track_caller]
-fn assert_refused(contents: &[u8], flags: &str, status: i32, cause: &str) {
-    let (run, written) = attempt(contents, flags);
-    run.refused(status, cause);
-    assert!(
-        written.is_none() && (status == 2 || run.stderr.contains("my depth")),
-        "{}",
-        run.stderr
-    );
-}
+const STORED: &str = "--fov 50 --near 0.1 --far inf --depth reversed";
+const LINEAR: &str = "--fov 50 --linear";
 
-fn one_of_each() -> [Vec<u8>; 7] {
+pub fn one_of_each() -> [Vec<u8>; 7] {
     let in_exr = exr(Encoding::SMALL_LOSSLESS, vec![("Z", F32(metres()))]);
     [
         in_exr,
@@ -40,24 +29,39 @@ fn one_of_each() -> [Vec<u8>; 7] {
 fn values_that_cannot_be_what_the_options_say() {
     let floats =
         |from_eye_depth: fn(f64) -> f64| npy("<f8", ROWS_BY_COLUMNS, &image(0.0, from_eye_depth));
-    assert_refused(&floats(|z| z), "", 1, "stored depth lies in 0..1; pass --linear");
-    assert_refused(&floats(|z| -z), "", 1, "--scale -1");
-    assert_refused(&floats(|z| -z), "--linear", 1, "--scale -1");
-    assert_refused(&floats(|z| 1.0 - 5.0 / z), "", 1, "z * 0.5 + 0.5");
-    assert_refused(&npy("<i4", ROWS_BY_COLUMNS, &image(0, |_| 9)), "", 1, "--depth-format d24");
+    assert_refused(&floats(|z| z), STORED, 1, "stored depth lies in 0..1; pass --linear");
+    assert_refused(&floats(|z| -z), STORED, 1, "--scale -1");
+    assert_refused(&floats(|z| -z), LINEAR, 1, "--scale -1");
+    assert_refused(&floats(|z| 1.0 - 5.0 / z), STORED, 1, "z * 0.5 + 0.5");
+    assert_refused(&npy("<i4", ROWS_BY_COLUMNS, &image(0, |_| 9)), STORED, 1, "--depth-format d24");
     let bytes = image(0, |z| z as u8);
-    assert_refused(&png(L8, &bytes), "--linear", 1, "8 bits");
-    assert_refused(&npy("|u1", ROWS_BY_COLUMNS, &bytes), "--linear", 1, "8 bits");
-    assert_refused(b"P5 1 1 255 x", "--linear", 1, "8 bits");
-    assert_refused(&png(Rgb8, &image([0; 3], |z| [z as u8; 3])), "", 1, "--channel RGB or BGR");
+    assert_refused(&png(L8, &bytes), LINEAR, 1, "8 bits");
+    assert_refused(&npy("|u1", ROWS_BY_COLUMNS, &bytes), LINEAR, 1, "8 bits");
+    assert_refused(b"P5 1 1 255 x", LINEAR, 1, "8 bits");
+    assert_refused(&png(Rgb8, &image([0; 3], |z| [z as u8; 3])), STORED, 1, "--channel RGB or BGR");
     let colours = png(Rgb16, &image([0_u16; 3], |_| [1, 1, 2]));
-    assert_refused(&colours, "--linear", 1, "name the one that holds depth");
+    assert_refused(&colours, LINEAR, 1, "name the one that holds depth");
     assert_refused(&colours, "--channel RGB", 1, "more than 8 bits");
-    assert_refused(&floats(|z| z), "--encoding log --far 9", 1, "logarithmic depth lies in 0..1");
+    assert_refused(
+        &floats(|z| z),
+        "--fov 50 --encoding log --far 9",
+        1,
+        "logarithmic depth lies in 0..1",
+    );
     let with_stencil = npy("<u4", ROWS_BY_COLUMNS, &image(0_u32, |_| 0x8000_0001));
     for packing in ["value >> 8", "value & 0xffffff"] {
-        assert_refused(&with_stencil, "--depth-format d24", 1, packing);
+        assert_refused(&with_stencil, &format!("{STORED} --depth-format d24"), 1, packing);
     }
+    for flags in [STORED, LINEAR] {
+        assert_refused(&floats(|_| f64::NAN), flags, 1, "nothing but holes");
+    }
+    let lossy = Encoding { compression: Compression::B44, ..Encoding::UNCOMPRESSED };
+    assert_refused(
+        &exr(lossy, vec![("Z", F16(image(f16::ZERO, f16::from_f64)))]),
+        LINEAR,
+        1,
+        "lossy",
+    );
 }
 
 #[test]
@@ -71,12 +75,18 @@ fn files_that_hold_no_one_depth_image() {
     let depth = floats(&metres());
     assert_refused(&npz(&[("a", &depth), ("b", &depth)]), "", 1, "channels a, b; name the one");
     assert_refused(&npz(&[("a", &depth)]), "--channel b", 1, "--channel takes a");
+    assert_refused(&npz(&[("z", &depth), ("depth", &depth)]), "", 1, "channels z, depth; name");
+    for other in ["distance.Y", "Y"] {
+        let channels = ["R", "G", "B", "Z", other].map(|name| (name, F32(metres())));
+        let channels = channels.into_iter().filter(|it| other != "Y" || it.0 != "Z");
+        assert_refused(&exr(Encoding::UNCOMPRESSED, channels.collect()), "", 1, "name the one");
+    }
     assert_refused(b"", "", 1, "empty");
     assert_refused(b"PK\x03\x04", "", 1, "numpy.save");
     assert_refused(b"1.0,2.0\n", "", 1, "not an .exr, a .png or an .npy");
     for whole in one_of_each() {
-        assert_refused(&whole[..20], "--linear", 1, "cut off");
-        assert_refused(&whole[..whole.len() * 3 / 4], "--linear", 1, "cut off");
+        assert_refused(&whole[..20], LINEAR, 1, "cut off");
+        assert_refused(&whole[..whole.len() * 3 / 4], LINEAR, 1, "cut off");
     }
 }
 
@@ -110,45 +120,35 @@ fn the_size_is_checked_before_pixels_are_read() {
 fn the_sizes_in_a_dwa_block_are_checked() {
     let dwa = Encoding { compression: Compression::DWAA(None), ..Encoding::UNCOMPRESSED };
     let mut file = exr(dwa, vec![("Z", F32(image(2.0, |_| 2.0)))]);
-    assert_eq!(convert(&file, "--linear").position([5, 5]).z.round(), -2.0);
+    assert_eq!(convert(&file, LINEAR).position([5, 5]).z.round(), -2.0);
     // The block starts with its version, 2, and then the size of all that is not a colour.
     let start = [2, 4 * metres().len() as u64].map(u64::to_le_bytes).concat();
     let block = file.windows(start.len()).position(|it| it == start).unwrap();
     file[block + 14] = 0x7f;
-    assert_refused(&file, "--linear", 1, "damaged");
+    assert_refused(&file, LINEAR, 1, "damaged");
 }
 
 #[test]
 fn options_that_do_not_fit_a_depth_image() {
     let [.., depth] = one_of_each();
     for (flags, cause) in [
-        ("--size 10x10", "leave --size out"),
         ("--normals truth", "no ground truth"),
         ("--path subpass", "use --path compute or fragment"),
-        ("--samples 4", "one sample"),
-        ("--camera 0", "glTF"),
         ("--near 5 --far 2", "change --near or --far"),
         ("--scale 0", "must not be 0"),
         ("--encoding radial", "--linear contradicts"),
-        ("--intrinsics 0,1,2,3", "focal lengths"),
-        ("--intrinsics 1,1,2,3 --fov 40", "cannot be used with"),
+        ("--viewport 0,0,2.5,3", "whole pixels"),
+        ("--intrinsics 1,1,2,3", "cannot be used with"),
     ] {
-        assert_refused(&depth, &format!("--linear {flags}"), 2, cause);
+        assert_refused(&depth, &format!("{LINEAR} {flags}"), 2, cause);
     }
-    assert_refused(&depth, "--encoding log", 2, "pass --far");
+    assert_refused(&depth, "--intrinsics 0,1,2,3", 2, "focal lengths");
+    assert_refused(&depth, "--fov 50 --encoding log --far inf", 2, "a finite --far");
+    assert_refused(&depth, "--encoding log --offset 1", 2, "no --offset");
     assert_refused(&depth, "--encoding stored --scale 2", 2, "no unit");
 }
 
-#[test]
-fn the_input_is_never_the_output() {
-    let folder = tempfile::tempdir().unwrap();
-    let (path, [depth, ..]) = (folder.path().join("depth.exr"), one_of_each());
-    fs::write(&path, &depth).unwrap();
-    run(&format!("convert {0} --linear -o {0}", quoted(&path))).refused(2, "also an input");
-    assert_eq!(fs::read(&path).unwrap(), depth);
-}
-
-/// A file that is read to its end meets the refusal of `--samples`, so no GPU is started.
+/// A file that is read to its end meets the refusal of `--normals truth`, so no GPU is started.
 #[test]
 fn a_mutated_file_is_read_or_refused_in_one_line() {
     let (originals, mut outcomes) = (one_of_each(), [0; 2]);
@@ -164,9 +164,12 @@ fn a_mutated_file_is_read_or_refused_in_one_line() {
             let at = if random.u8(..4) == 0 { bytes.len() - 1 - at } else { at };
             bytes[at] = random.choice(odd).unwrap();
         }
-        let (run, _) = attempt(&bytes, "--linear --samples 4");
-        let is_read = run.stderr.contains("one sample");
-        run.refused(if is_read { 2 } else { 1 }, if is_read { "one sample" } else { "my depth" });
+        let (run, _) = attempt(&bytes, "--linear --fov 50 --normals truth");
+        let is_read = run.stderr.contains("no ground truth");
+        run.refused(
+            if is_read { 2 } else { 1 },
+            if is_read { "no ground truth" } else { "my depth" },
+        );
         outcomes[usize::from(is_read)] += 1;
     }
     assert!(outcomes.iter().all(|&count| count >= 10), "{outcomes:?}");

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::writers::{ROWS_BY_COLUMNS, npy};
-use super::{convert, metres};
+use super::{assert_refused, convert, metres};
 use crate::support::command::{quoted, run};
 use crate::support::degrees_between;
 use crate::support::frame::Frame;
@@ -44,8 +44,8 @@ fn under_every_kind_of_camera() {
         // An oblique near plane, and y up.
         "--projection 1,0,0.004,0,0,1.5,0.003,0,0,0,0,-1,0,0,0.1,0",
     ] {
-        let (file, rendered) = written(&format!("render {flags} --size 64x40"));
-        assert_same(&rendered, &convert(&file, ""), flags);
+        let (file, rendered) = written(&format!("render {flags} --size 64x40 --normals star"));
+        assert_same(&rendered, &convert(&file, "--normals star"), flags);
     }
 }
 
@@ -64,7 +64,7 @@ fn what_convert_writes_converts_to_itself() {
     let path = folder.path().join("depth.npy");
     fs::write(&path, npy("<f4", ROWS_BY_COLUMNS, &metres())).unwrap();
     let (file, first) =
-        written(&format!("convert {} --linear --step 0.01 --normals star", quoted(&path)));
+        written(&format!("convert {} --linear --fov 50 --step 0.01 --normals star", quoted(&path)));
     assert_same(&first, &convert(&file, "--normals star"), "linear");
 }
 
@@ -82,6 +82,16 @@ fn an_option_replaces_its_own_part_of_the_file_s_camera() {
         let position = rendered.position(pixel);
         assert!(moved.position(pixel).distance(position + 5.0 * glam::DVec3::X) < 1e-4);
         assert!(doubled.position(pixel).distance(2.0 * position - eye) < 1e-4);
+    }
+}
+
+#[test]
+fn a_view_of_the_sky_opens_too_and_no_option_may_contradict_the_header() {
+    let (file, rendered) = written("render --eye 0,90,0 --target 0,99,1 --size 8x8");
+    assert!(rendered.pixels().all(|pixel| rendered.is_sky(pixel)));
+    assert!(convert(&file, "") == rendered);
+    for flags in ["--linear", "--flip-rows", "--viewport 0,0,4,4"] {
+        assert_refused(&file, flags, 2, "its header says");
     }
 }
 

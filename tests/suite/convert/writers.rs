@@ -4,7 +4,7 @@ use std::io::{Cursor, Write};
 
 use bytemuck::Pod;
 use exr::prelude::{AnyChannel, AnyChannels, Encoding, FlatSamples, Image, Layer};
-use exr::prelude::{ImageAttributes, LayerAttributes, WritableImage};
+use exr::prelude::{ImageAttributes, LayerAttributes, Text, WritableImage};
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use tiff::encoder::colortype::ColorType;
@@ -71,15 +71,21 @@ pub fn pgm(header: &str, values: &[u16]) -> Vec<u8> {
 pub type Part = Layer<AnyChannels<FlatSamples>>;
 
 pub fn part(encoding: Encoding, channels: Vec<(&str, FlatSamples)>) -> Part {
-    let channels = channels.into_iter().map(|(name, samples)| AnyChannel::new(name, samples));
+    let in_utf8 = |name: &str| Text::from_slice_unchecked(name.as_bytes());
+    let channels = channels.into_iter().map(|(name, it)| AnyChannel::new(in_utf8(name), it));
     let channels = AnyChannels::sort(channels.collect());
     Layer::new((SIZE[0], SIZE[1]), LayerAttributes::default(), encoding, channels)
 }
 
 /// Its display window is `SIZE`, at the origin.
 pub fn exr_of_parts(parts: Vec<Part>) -> Vec<u8> {
-    let mut bytes = vec![];
-    let image = Image::from_layers(ImageAttributes::with_size((SIZE[0], SIZE[1])), parts);
+    exr_with_aspect(parts, 1.0)
+}
+
+pub fn exr_with_aspect(parts: Vec<Part>, pixel_aspect: f32) -> Vec<u8> {
+    let attributes =
+        ImageAttributes { pixel_aspect, ..ImageAttributes::with_size((SIZE[0], SIZE[1])) };
+    let (mut bytes, image) = (vec![], Image::from_layers(attributes, parts));
     image.write().to_buffered(Cursor::new(&mut bytes)).unwrap();
     bytes
 }

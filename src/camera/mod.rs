@@ -6,6 +6,8 @@
 //! Pixel space is (x, y, stored depth), with y down and the centre of
 //! the first pixel at (0.5, 0.5).
 
+pub(crate) mod projection;
+
 use anyhow::Result;
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, UVec2, Vec4Swizzles, dvec2, dvec3};
 
@@ -96,7 +98,7 @@ impl Camera {
             eye.abs().cmple(DVec3::splat(1e18)).all(),
             "the eye is too far out; keep --eye under 1e18"
         );
-        let inverse = inverse_if_regular(clip_from_view);
+        let inverse = projection::inverse_if_regular(clip_from_view);
         require!(
             inverse.is_some(),
             "the projection is singular, or beyond the range of f32, so depth cannot be turned \
@@ -117,6 +119,55 @@ impl Camera {
         Ok(camera)
     }
 
+    /// The same view, with its depth stored between these planes.
+    pub(crate) fn with_planes(self, [near, far]: [f64; 2], depth: DepthDirection) -> Result<Self> {
+        let is_orthographic = self.is_orthographic();
+        require!(near < far, "near ({near}) is not before far ({far}); change --near or --far");
+        require!(near > 0.0 || is_orthographic, "--near must be greater than 0 in perspective");
+        require!(
+            far.is_finite() || !is_orthographic,
+            "orthographic depth is linear, so it cannot reach an infinite far plane; give --far a number"
+        );
+        let (eye_depth, one) = (self.eye_depth_row(), DVec4::W);
+        // In perspective it is in terms of near / far, so that infinity is no special case.
+        let z_row = match (is_orthographic, depth) {
+            (true, DepthDirection::Reversed) => (far * one - eye_depth) / (far - near),
+            (true, DepthDirection::Standard) => (eye_depth - near * one) / (far - near),
+            (_, DepthDirection::Reversed) => {
+                (near * one - near / far * eye_depth) / (1.0 - near / far)
+            }
+            (_, DepthDirection::Standard) => (eye_depth - near * one) / (1.0 - near / far),
+        };
+        let mut rows = self.clip_from_view.transpose();
+        rows.z_axis =
+            z_row * if is_orthographic { rows.w_axis.w } else { rows.w_axis.xyz().length() };
+        Self::new(self.eye, self.world_from_view, rows.transpose(), Some(depth))
+    }
+
+    /// Near and far, at the centre of the picture.
+    pub(crate) fn planes(&self) -> [f64; 2] {
+        let (eye_depth, sky) = (self.eye_depth([2, 2]), f64::from(self.depth.sky()));
+        [1.0 - sky, sky].map(|depth| eye_depth(DVec2::ONE.extend(depth)))
+    }
+
+    /// Its dot product with a point in view space is the eye depth.
+    pub(crate) fn eye_depth_row(&self) -> DVec4 {
+        let (w_row, backward) = (self.clip_from_view.row(3), self.clip_from_view.inverse().z_axis);
+        let row = if self.is_orthographic() { -backward * self.depth.nearer() } else { w_row };
+        row / row.xyz().length()
+    }
+
+    /// The eye depth of a point in pixel space: a ratio of two affine functions.
+    pub(crate) fn eye_depth(&self, size: [u32; 2]) -> impl Fn(DVec3) -> f64 + use<> {
+        let rows = (self.clip_from_view.inverse() * pixel_from_clip(size).inverse()).transpose();
+        let numerator = rows * self.eye_depth_row();
+        move |point| {
+            let w = rows.w_axis.dot(point.extend(1.0));
+            let is_infinite = w.abs() <= 1e-14 * rows.w_axis.z.abs() * point.z;
+            if is_infinite { f64::INFINITY } else { numerator.dot(point.extend(1.0)) / w }
+        }
+    }
+
     pub(crate) fn is_orthographic(&self) -> bool {
         self.clip_from_view.row(3).xyz() == DVec3::ZERO
     }
@@ -126,8 +177,7 @@ impl Camera {
         let offsets: &[DVec2] = if samples == 1 { &[DVec2::ZERO] } else { &FOUR_SAMPLES };
         let moved = |offset: &DVec2| {
             let shift = -2.0 * offset / UVec2::from(size).as_dvec2();
-            let clip_from_view = DMat4::from_translation(shift.extend(0.0)) * self.clip_from_view;
-            Self { clip_from_view, ..*self }
+            Self { clip_from_view: projection::shifted(self.clip_from_view, shift), ..*self }
         };
         offsets.iter().map(moved).collect()
     }
@@ -168,13 +218,9 @@ impl Camera {
     pub(crate) fn rays(&self, size: [u32; 2]) -> Rays {
         let eye_relative_from_pixel = self.eye_relative_from_pixel(size);
         let toward = eye_relative_from_pixel.z_axis * self.depth.nearer();
-        let (centre, eye_depth_plane, point_depth) = if self.is_orthographic() {
-            let backward = toward.xyz().normalize();
-            (backward.extend(0.0), (-backward).extend(0.0), 0.0)
-        } else {
-            let clip_w = self.clip_from_eye_relative().row(3);
-            (toward / toward.w, clip_w / clip_w.xyz().length(), 1.0)
-        };
+        let eye_depth_plane = DMat4::from_mat3(self.world_from_view) * self.eye_depth_row();
+        let (centre, point_depth) =
+            if self.is_orthographic() { (-eye_depth_plane, 0.0) } else { (toward / toward.w, 1.0) };
         // Where the line through a homogeneous point and the centre meets the plane of the points.
         let plane = eye_depth_plane - DVec4::W * point_depth;
         let meet = |point: DVec4| point * plane.dot(centre) - centre * plane.dot(point);
@@ -187,13 +233,6 @@ impl Camera {
 fn pixel_from_clip(size: [u32; 2]) -> DMat4 {
     let half = UVec2::from(size).as_dvec2() / 2.0;
     DMat4::from_translation(half.extend(0.0)) * DMat4::from_scale(half.extend(1.0))
-}
-
-fn inverse_if_regular(matrix: DMat4) -> Option<DMat4> {
-    let inverse = matrix.inverse();
-    let fits = |matrix: DMat4| matrix.to_cols_array().iter().all(|entry| entry.abs() < 1e30);
-    let undoes = (matrix * inverse).abs_diff_eq(DMat4::IDENTITY, 1e-4);
-    (fits(matrix) && fits(inverse) && undoes).then_some(inverse)
 }
 
 /// `world_from_view` for a camera that looks along `forward`. Up is +Y unless given, and -Z when
