@@ -38,6 +38,7 @@ pub fn in_frame(flag: &str, panes: &Panes, is_exr: bool) -> Option<String> {
         }
         "split" if panes.sides.len() == 1 => "it is for --compare or --pitfall",
         "kernel" if !panes.configs().any(|it| it.normals.has_tuned_kernel(it.path)) => ONE_KERNEL,
+        "ndc" if settings.camera.projection.is_none() => "it is for --projection",
         "position" if is_all_truth => "ground truth has positions of its own",
         _ => return None,
     };

@@ -24,7 +24,7 @@ pub struct Adapter {
     pub is_local_read_held_back: bool,
     /// Which of Vulkan's usual abilities it has, if it is only a subset of Vulkan, as MoltenVK is.
     pub(super) portability: Option<vk::PhysicalDevicePortabilitySubsetFeaturesKHR<'static>>,
-    is_molten_vk: bool,
+    pub driver_id: vk::DriverId,
     pub(super) memory: vk::PhysicalDeviceMemoryProperties,
     pub(super) max_allocation_bytes: u64,
     pub(super) families: Vec<vk::QueueFamilyProperties>,
@@ -89,7 +89,7 @@ impl Adapter {
             |it: &&vk::QueueFamilyProperties| it.queue_flags.contains(vk::QueueFlags::GRAPHICS);
         if self.families.iter().filter(draws).all(|it| it.timestamp_valid_bits == 0) {
             Some("this device has no timestamps, so it gives no times")
-        } else if self.is_molten_vk {
+        } else if self.driver_id == vk::DriverId::MOLTENVK {
             Some("on MoltenVK a time inside a render pass is unsound, and any other may be")
         } else if self.is_tiled() {
             Some("this device works tile by tile, so a time inside a render pass is unsound")
@@ -184,7 +184,7 @@ impl Adapter {
                 has_local_read: offers_local_read && !is_layer_old,
                 is_local_read_held_back: offers_local_read && is_layer_old,
                 portability,
-                is_molten_vk: driver.driver_id == vk::DriverId::MOLTENVK,
+                driver_id: driver.driver_id,
                 memory: instance.get_physical_device_memory_properties(handle),
                 max_allocation_bytes: maintenance.max_memory_allocation_size,
                 families: instance.get_physical_device_queue_family_properties(handle),

@@ -46,6 +46,8 @@ pub struct GraphicsDesc<'a> {
     /// A pipeline that tests depth also writes it.
     pub depth_test: Option<vk::CompareOp>,
     pub color: ColorWrite,
+    /// With several samples, its fragment shader runs once a pixel unless it reads `gl_SampleID`.
+    pub may_shade_pixels: bool,
     /// Any sets of the same layouts can be bound in their place.
     pub sets: &'a [&'a DescriptorSet],
     pub push_constant_bytes: usize,
@@ -92,9 +94,10 @@ impl Pipeline {
             .cull_mode(vk::CullModeFlags::NONE)
             .line_width(1.0);
         // Each sample has a depth of its own, so a fragment shader runs for each.
+        let shades_samples = fragment.is_some() && !desc.may_shade_pixels;
         let multisample = vk::PipelineMultisampleStateCreateInfo::default()
             .rasterization_samples(target.samples)
-            .sample_shading_enable(fragment.is_some() && target.samples.as_raw() > 1)
+            .sample_shading_enable(shades_samples && target.samples.as_raw() > 1)
             .min_sample_shading(1.0);
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(desc.depth_test.is_some())

@@ -121,6 +121,12 @@ impl RendererConfig {
             adapter.name
         );
         ensure!(
+            self.samples == 1 || adapter.driver_id != vk::DriverId::GOOGLE_SWIFTSHADER,
+            "{} computes a sample's depth at another place than its own, mirrored in x; leave out \
+             --samples and multisample",
+            adapter.name
+        );
+        ensure!(
             self.normals.subpass_needs() != Some(SubpassNeeds::Subgroups)
                 || adapter.has_fragment_shuffles(),
             "{} has no subgroup ballots and shuffles in fragment shaders; use --normals multisample \

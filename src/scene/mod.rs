@@ -78,6 +78,12 @@ pub(crate) struct Viewpoint {
 pub(crate) struct SceneCamera {
     /// Its own and its node's, as far as they have one.
     pub names: Vec<String>,
+    /// Or why it cannot be used. It keeps its index then, and the geometry is still worth seeing.
+    pub view: Result<SceneView, String>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SceneView {
     pub eye: DVec3,
     pub forward: DVec3,
     pub up: DVec3,

@@ -7,7 +7,7 @@ use glam::{DMat3, DMat4, DVec2, DVec3, dvec3};
 use super::values::{self, display_as_flag_value};
 use crate::camera::{Camera, DepthDirection, orientation, projection};
 use crate::error::WrongCall;
-use crate::scene::{Bounds, Scene, SceneCamera, SceneLens, Viewpoint};
+use crate::scene::{Bounds, Scene, SceneLens, SceneView, Viewpoint};
 
 pub const DEFAULT_FOV_DEGREES: f64 = 50.0;
 /// A model is seen from this direction and, unless it needs more room, this many half diagonals.
@@ -122,7 +122,7 @@ impl CameraOptions {
     }
 
     /// Takes from a file's camera what the options leave open.
-    fn adopt(&mut self, camera: &SceneCamera, scene_radius: f64) -> Viewpoint {
+    fn adopt(&mut self, camera: &SceneView, scene_radius: f64) -> Viewpoint {
         if self.projection.is_none() && self.fov.is_none() && self.ortho.is_none() {
             match camera.lens {
                 SceneLens::Perspective { fov_degrees } => self.fov = Some(fov_degrees),
@@ -176,11 +176,11 @@ fn aspect([width, height]: [u32; 2]) -> f64 {
     f64::from(width) / f64::from(height)
 }
 
-fn find_camera<'a>(scene: &'a Scene, wanted: &str) -> Result<&'a SceneCamera> {
+fn find_camera<'a>(scene: &'a Scene, wanted: &str) -> Result<&'a SceneView> {
     let by_name =
         scene.cameras.iter().find(|camera| camera.names.iter().any(|name| name == wanted));
     let by_index = wanted.parse().ok().and_then(|index: usize| scene.cameras.get(index));
-    by_index.or(by_name).with_context(|| {
+    let camera = by_index.or(by_name).with_context(|| {
         let listed: Vec<String> = (0..)
             .zip(scene.cameras.iter().take(20))
             .map(|(index, camera): (u32, _)| match camera.names.last() {
@@ -190,5 +190,6 @@ fn find_camera<'a>(scene: &'a Scene, wanted: &str) -> Result<&'a SceneCamera> {
             .collect();
         let listed = if listed.is_empty() { "none".to_owned() } else { listed.join(", ") };
         WrongCall(format!("the scene has no camera {wanted:?}; it has {listed}"))
-    })
+    })?;
+    camera.view.as_ref().map_err(|cause| anyhow::anyhow!("cannot use camera {wanted:?}: {cause}"))
 }

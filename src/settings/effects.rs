@@ -8,7 +8,6 @@ use glam::{DVec2, DVec3, Vec3Swizzles, dvec2};
 
 use super::views::BestView;
 use super::{CameraOptions, View, values};
-use crate::camera::Camera;
 use crate::scene::{EffectAnchor, Scene, Viewpoint};
 
 /// All but `sun` and `texture` can change from one frame to the next.
@@ -62,9 +61,6 @@ pub struct Droplet {
 }
 
 impl Droplet {
-    /// After this long, nothing can be seen of its ripples.
-    const LIFE_SECONDS: f64 = 30.0;
-
     fn parse(text: &str) -> Result<Self> {
         let timeless = values::numbers(text).map(|[x, z]| [x, z, 0.0]);
         let [x, z, time] =
@@ -100,66 +96,6 @@ impl EffectOptions {
     /// The width of the projector's.
     pub fn picture_width(&self, anchor: EffectAnchor) -> f64 {
         self.area_size.unwrap_or(anchor.width)
-    }
-
-    /// The glass's centre and radius.
-    pub fn glass(&self, camera: &Camera, anchor: EffectAnchor) -> (DVec3, f64) {
-        if let Some(centre) = self.glass {
-            return (centre, self.glass_radius.unwrap_or(2.0 * self.scaled(anchor).metre));
-        }
-        // In a picture of 2x2 pixels, (1, 1) is the middle and a pixel is half the height.
-        let rays = camera.rays([2, 2]);
-        let (origin, step) = rays.through(DVec2::ONE);
-        let near_depth = 1.0 - f64::from(camera.depth.sky());
-        let nearest =
-            camera.eye_relative_from_pixel([2, 2]).project_point3(DVec2::ONE.extend(near_depth));
-        let near = rays.eye_depth_plane.dot(nearest.extend(1.0));
-        let half_height = rays.point_from_pixel.y_axis.length();
-        // As close as the near plane allows, so that it is in front of everything.
-        let (front, suited) = match camera.is_orthographic() {
-            true => (near + 0.01 * half_height, 0.75 * half_height),
-            false => (2.0 * near, 2.0 * near / (1.0_f64.hypot(1.0 / (0.75 * half_height)) - 1.0)),
-        };
-        let radius = self.glass_radius.unwrap_or(suited);
-        (camera.eye + origin + step * (front + radius), radius)
-    }
-
-    /// Slides the glass across the view, to where `pixel` of a picture of `size` looks.
-    pub fn move_glass_to(
-        &mut self,
-        camera: &Camera,
-        size: [u32; 2],
-        pixel: DVec2,
-        anchor: EffectAnchor,
-    ) {
-        let ((centre, radius), rays) = (self.glass(camera, anchor), camera.rays(size));
-        let eye_depth = rays.eye_depth_plane.dot((centre - camera.eye).extend(1.0));
-        let (origin, step) = rays.through(pixel);
-        // From just before the lens it goes out into the world, at the same size on the screen.
-        let scale = match self.glass.is_none() && !camera.is_orthographic() {
-            true => (0.4 * camera.eye.distance(anchor.centre) / eye_depth).max(1.0),
-            false => 1.0,
-        };
-        // If the camera has passed it, it comes back in front.
-        self.glass = Some(camera.eye + origin + step * eye_depth.abs() * scale);
-        self.glass_radius = Some(radius * scale);
-    }
-
-    /// Makes a ripple where `pixel` of a picture of `size` sees the water's plane, if it does.
-    pub fn drop_at(
-        &mut self,
-        camera: &Camera,
-        size: [u32; 2],
-        pixel: DVec2,
-        anchor: EffectAnchor,
-        time: f64,
-    ) {
-        let (origin, step) = camera.rays(size).through(pixel);
-        let eye_depth = (self.water_level(anchor) - camera.eye.y - origin.y) / step.y;
-        self.drops.retain(|drop| time < drop.time + Droplet::LIFE_SECONDS);
-        if eye_depth.is_finite() && eye_depth > 0.0 {
-            self.drops.push(Droplet { place: (camera.eye + origin + step * eye_depth).xz(), time });
-        }
     }
 }
 

@@ -78,6 +78,7 @@ impl Subpasses {
             name: "reconstruct",
             vertex: shaders.get("subpass/fullscreen.vert", &[])?,
             fragment: Some(shaders.variant("subpass/reconstruct.frag", surface)?),
+            may_shade_pixels: true,
             sets: &[&attachments.depth_input],
             push_constant_bytes: size_of::<InverseConstants>(),
             ..Default::default()

@@ -31,6 +31,7 @@ fn every_estimator_is_timed_once_on_every_path_that_serves_it() {
         let number = |key: &str| row[key].as_f64().unwrap();
         let (us, is_near) = (number("median_us"), |a: f64, b: f64| (a / b - 1.0).abs() < 1e-9);
         assert!(0.0 < number("p10_us") && number("p10_us") <= us && us <= number("p90_us"));
+        assert_eq!(row["is_unsteady"], number("p90_us") > 1.5 * number("p10_us"));
         assert!(is_near(number("mpixels_per_s"), 129.0 * 71.0 / us), "{row}");
         let (samples, bytes) = if row["name"] == "multisample" { (4, 20.0) } else { (1, 8.0) };
         assert_eq!(row["samples"], samples);
@@ -46,7 +47,7 @@ fn every_estimator_is_timed_once_on_every_path_that_serves_it() {
     for path in ["fragment", "compute"] {
         assert_eq!(names(&report["plain_rows"], path), names(&tuned, path));
     }
-    assert!(plain.len() == tuned.as_array().unwrap().len() && plain.len() >= 13);
+    assert!(plain.len() == tuned.as_array().unwrap().len() && plain.len() == 7);
     assert!(plain.iter().all(|row| row["kernel"] == "plain" && row["median_us"].is_f64()));
 
     assert_eq!(names(frames, "subpass"), ["quad", "subgroup", "multisample"]);

@@ -3,6 +3,7 @@
 mod accuracy;
 mod bench;
 mod convert;
+mod defaults;
 #[cfg(target_os = "linux")]
 mod devices;
 mod effects;

@@ -15,12 +15,13 @@ fn ignored(line: &str) -> Vec<String> {
 fn each_is_named() {
     for (line, expected) in [
         (
-            "render -o OUT.png --texture nope.png --split 0.2 --kernel tuned --water-level 1 --time 2",
-            "--texture --split --kernel --water-level --time",
+            "render -o OUT.png --texture nope.png --split 0.2 --ndc gl --water-level 1 --time 2",
+            "--texture --split --ndc --water-level --time",
         ),
         ("render -o OUT.png --show water --drop 1,1 --waves 1 --glass 1,2,3", "--drop --glass"),
         ("render -o OUT.exr --show lit --sun 1,1,1", "--show --sun"),
         ("render -o OUT.png --normals truth --position ray --kernel plain", "--position --kernel"),
+        ("render -o OUT.png --path fragment --kernel tuned", "--kernel"),
         ("render -o OUT.png --normals quad --path subpass --kernel plain", "--kernel"),
         ("bench --frames 1 --path subpass --position ray --kernel plain", "--position --kernel"),
         (

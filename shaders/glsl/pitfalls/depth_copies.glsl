@@ -1,24 +1,28 @@
 // The pitfalls in which an estimator is given a copy of the depth buffer, and not the buffer itself.
 // The estimator is extrapolate. All but `full_resolution_taps` is WRONG CODE, on purpose.
 
-const int HALF_FLOAT = 0, CHECKERBOARD = 1, AVERAGE = 2, POINT_SAMPLE = 3;
+const int ORIGINAL = 0, HALF_FLOAT = 1, CHECKERBOARD = 2, AVERAGE = 3, POINT_SAMPLE = 4;
 
 // The one that downsampled-depth shows. Run with --shaders to see the other two.
 const int DOWNSAMPLING = CHECKERBOARD;
 
-// Linear depth, rounded to the eleven significant bits of a 16-bit float.
+// Rounded to the eleven significant bits of a 16-bit float.
+float as_half_float(float value) {
+    return uintBitsToFloat((floatBitsToUint(value) + 0x1000u) & ~0x1fffu);
+}
+
 vec3 half_float_position(vec2 point, float stored_depth) {
-    uint bits = floatBitsToUint(eye_depth_at(point, stored_depth));
-    float eye_depth = uintBitsToFloat((bits + 0x1000u) & ~0x1fffu);
+    float eye_depth = as_half_float(eye_depth_at(point, stored_depth));
+    // Right, for half-float-depth: float eye_depth = eye_depth_at(point, stored_depth);
     return position_behind(ray_point(point), frame.ray_centre.w, eye_depth);
 }
 
 // A texel of the copy, as stored depth.
 float copied_depth(int copy, ivec2 texel) {
-    int scale = copy == HALF_FLOAT ? 1 : 2;
+    int scale = copy == ORIGINAL || copy == HALF_FLOAT ? 1 : 2;
     ivec2 pixel = scale * texel;
     float depth = pixel == inside(pixel) ? load_depth(pixel) : sky_depth;
-    if (depth == sky_depth || copy == POINT_SAMPLE) return depth;
+    if (depth == sky_depth || copy == ORIGINAL || copy == POINT_SAMPLE) return depth;
     if (copy == HALF_FLOAT) {
         vec4 clip = frame.clip_from_eye_relative * vec4(half_float_position(vec2(pixel) + 0.5, depth), 1.0);
         return clip.z / clip.w;
@@ -58,7 +62,9 @@ Surface downsampled_depth(Surface surface) {
     if (surface.is_sky || depth == sky_depth) return surface;
     // The mistake: the checkerboard's depth came from one of the block's corners, and none says which.
     vec2 point = 2.0 * vec2(texel) + (DOWNSAMPLING == POINT_SAMPLE ? 0.5 : 1.0);
-    surface.normal = normal_from_slope(normal_from_plane, point, depth, 0.5 * copied_slopes(DOWNSAMPLING, texel));
+    vec2 slope = 0.5 * copied_slopes(DOWNSAMPLING, texel);
+    // Right, for downsampled-depth: vec2 slope = copied_slopes(ORIGINAL, 2 * texel);
+    surface.normal = normal_from_slope(normal_from_plane, point, depth, slope);
     return surface;
 }
 

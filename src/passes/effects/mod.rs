@@ -23,7 +23,7 @@ pub use lit::lit;
 pub use projector::projector;
 pub use ripples::{MAX_SECONDS as MAX_RIPPLE_SECONDS, replay_times, ripples};
 pub use water::water;
-pub use xray::xray;
+pub use xray::{glass, xray};
 
 use super::view::{ViewContext, ViewDesc, ViewDraw, ViewPass};
 

@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 
 use super::bytes::Bytes;
 use super::json::Whole;
+use super::meshopt;
 use super::schema::Document;
-use super::{limits, meshopt};
 
 pub struct Buffers<'a> {
     pub document: &'a Document,
@@ -16,13 +16,12 @@ pub struct Buffers<'a> {
     binary_chunk: Option<Bytes>,
     opened: BTreeMap<Whole, Bytes>,
     unpacked_views: BTreeMap<Whole, Bytes>,
-    unpacked_bytes: usize,
 }
 
 impl<'a> Buffers<'a> {
     pub fn new(document: &'a Document, folder: &'a Path, binary_chunk: Option<Bytes>) -> Self {
         let (opened, unpacked_views) = Default::default();
-        Self { document, folder, binary_chunk, opened, unpacked_views, unpacked_bytes: 0 }
+        Self { document, folder, binary_chunk, opened, unpacked_views }
     }
 
     pub fn view(&mut self, index: Whole) -> Result<Bytes> {
@@ -31,8 +30,6 @@ impl<'a> Buffers<'a> {
             return self.part(view.buffer, view.byte_offset, view.byte_length);
         };
         if !self.unpacked_views.contains_key(&index) {
-            let len = packed.count.0.saturating_mul(packed.byte_stride.0);
-            limits::MESHOPT_BYTES.add(&mut self.unpacked_bytes, len)?;
             let source = self.part(packed.buffer, packed.byte_offset, packed.byte_length)?;
             let bytes = meshopt::unpack(packed, &source.read()?)
                 .with_context(|| format!("buffer view {index}"))?;

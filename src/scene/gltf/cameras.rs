@@ -5,37 +5,26 @@ use glam::DAffine3;
 
 use super::json::Whole;
 use super::nodes::Hierarchy;
-use super::schema::{Document, Node};
-use crate::scene::{SceneCamera, SceneLens};
+use super::schema::{Camera, Document, Node};
+use crate::scene::{SceneCamera, SceneLens, SceneView};
 
-/// A camera that cannot be used is left out with a note: the geometry is still worth seeing.
-pub fn read(
-    document: &Document,
-    hierarchy: &Hierarchy,
-    notes: &mut Vec<String>,
-) -> Vec<SceneCamera> {
+pub fn read(document: &Document, hierarchy: &Hierarchy) -> Vec<SceneCamera> {
     // Hiding a node hides its mesh. Its camera can still be looked through.
     let place = |node: usize| hierarchy.shown[node].first().unwrap_or(&hierarchy.rest_pose[node]);
     let nodes = document.nodes.iter().enumerate().filter(|(at, _)| hierarchy.is_in_scene[*at]);
     let mut placed: Vec<(Whole, &Node, &DAffine3)> =
         nodes.filter_map(|(at, node)| Some((node.camera?, node, place(at)))).collect();
     placed.sort_by_key(|&(index, ..)| index);
-    (placed.into_iter())
-        .filter_map(|(index, node, place)| {
-            camera(document, node, index, place)
-                .inspect_err(|error| notes.push(format!("camera {index} is left out: {error}")))
-                .ok()
-        })
-        .collect()
+    let camera = |(index, node, place): (Whole, &Node, &DAffine3)| {
+        let camera = document.cameras.at(index);
+        let names = camera.iter().flat_map(|it| &it.name).chain(&node.name).cloned().collect();
+        let view = camera.and_then(|camera| view(camera, place)).map_err(|it| it.to_string());
+        SceneCamera { names, view }
+    };
+    placed.into_iter().map(camera).collect()
 }
 
-fn camera(
-    document: &Document,
-    node: &Node,
-    index: Whole,
-    world_from_view: &DAffine3,
-) -> Result<SceneCamera> {
-    let camera = document.cameras.at(index)?;
+fn view(camera: &Camera, world_from_view: &DAffine3) -> Result<SceneView> {
     let given =
         camera.perspective.as_ref().or(camera.orthographic.as_ref()).context("it has no lens")?;
     let (near, far) = (given.znear, given.zfar.unwrap_or(f64::INFINITY));
@@ -58,6 +47,5 @@ fn camera(
     });
     let (forward, up) =
         directions.filter(|_| eye.is_finite()).context("its transform is degenerate")?;
-    let names = camera.name.iter().chain(&node.name).cloned().collect();
-    Ok(SceneCamera { names, eye, forward, up, lens, near, far })
+    Ok(SceneView { eye, forward, up, lens, near, far })
 }

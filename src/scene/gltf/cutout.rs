@@ -94,7 +94,9 @@ pub fn coverage(
     }
     let mut mask = None;
     if let Some(texture) = colour.texture {
-        mask = masks.of_texture(&mut vertices.accessors.buffers, texture.index)?;
+        mask = masks
+            .of_texture(&mut vertices.accessors.buffers, texture.index)
+            .with_context(|| format!("cannot cut out material {index} by its texture"))?;
         let transform = texture.extensions.transform;
         let name = format!("TEXCOORD_{}", transform.tex_coord.unwrap_or(texture.tex_coord));
         if mask.is_some() && vertices.shape_of(&name).is_some() {

@@ -1,4 +1,5 @@
-//! How much a file may ask for. Each limit is checked against declared counts, before the data is read.
+//! How much a file may ask for. Each limit is checked once, against declared counts and before the
+//! data is read: by the JSON's parser, the hierarchy or the plan, or from a texture's header.
 
 use anyhow::{Result, ensure};
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use image::{ImageDecoder, ImageReader};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::buffers::Buffers;
@@ -39,7 +40,6 @@ struct Sampler {
 #[derive(Default)]
 pub struct Masks {
     pub list: Vec<AlphaMask>,
-    pub notes: Vec<String>,
     by_image: BTreeMap<(Whole, Sampler), Option<usize>>,
     opaque: Option<usize>,
     pixels: usize,
@@ -55,44 +55,46 @@ impl Masks {
         })
     }
 
-    /// `None` if the texture has no alpha, or, with a note, if it is missing or cannot be decoded.
-    /// Only an image that is over the limits is an error.
+    /// `None` if the texture has no alpha.
     pub fn of_texture(&mut self, buffers: &mut Buffers, texture: Whole) -> Result<Option<usize>> {
-        let Some(key @ (image, sampler)) =
-            self.or_note(texture, image_and_sampler(buffers, texture))
-        else {
-            return Ok(None);
-        };
-        if let Some(&mask) = self.by_image.get(&key) {
-            return Ok(mask);
+        let key @ (image, sampler) = image_and_sampler(buffers.document, texture)?;
+        if !self.by_image.contains_key(&key) {
+            let image: Image = entry(&buffers.document.images, image, "image")?;
+            let file = image.uri.as_ref().filter(|uri| !uri.starts_with("data:"));
+            let name = file.map_or(format!("image {}", key.0), |uri| format!("{uri:.200}"));
+            let mask = self.read(buffers, &image, sampler).context(name)?;
+            self.by_image.insert(key, mask);
         }
-        let mut mask = None;
-        let decoder = self.or_note(texture, open(buffers, image));
-        if let Some(decoder) = decoder.filter(|decoder| decoder.color_type().has_alpha()) {
-            let (width, height) = decoder.dimensions();
-            (limits::MASK_SIDE.check(width.max(height) as usize))
-                .and_then(|()| limits::MASK_PIXELS.add(&mut self.pixels, (width * height) as usize))
-                .with_context(|| format!("image {image} is {width}x{height}"))?;
-            let pixels = input::filled(0, decoder.total_bytes() as usize)?;
-            if let Some(alpha) = self.or_note(texture, alpha_channel(decoder, pixels)) {
-                let wrap = [sampler.wrap_s, sampler.wrap_t].map(|code| match code {
-                    CLAMP_TO_EDGE => Wrap::Clamp,
-                    MIRRORED_REPEAT => Wrap::Mirror,
-                    _ => Wrap::Repeat,
-                });
-                mask = Some(self.list.len());
-                let nearest = sampler.mag_filter == NEAREST;
-                self.list.push(AlphaMask { size: [width, height], alpha, wrap, nearest });
-            }
-        }
-        self.by_image.insert(key, mask);
-        Ok(mask)
+        Ok(self.by_image[&key])
     }
 
-    fn or_note<T>(&mut self, texture: Whole, result: Result<T>) -> Option<T> {
-        let note =
-            |error: &_| format!("the cut-outs of texture {texture} are drawn solid: {error:#}");
-        result.inspect_err(|error| self.notes.push(note(error))).ok()
+    fn read(
+        &mut self,
+        buffers: &mut Buffers,
+        image: &Image,
+        sampler: Sampler,
+    ) -> Result<Option<usize>> {
+        let bytes = match image {
+            Image { buffer_view: Some(view), .. } => buffers.view(*view)?,
+            Image { uri: Some(uri), .. } => Bytes::at_uri(uri, buffers.folder)?,
+            _ => bail!("it has no data"),
+        };
+        let decoder =
+            ImageReader::new(Cursor::new(bytes.read()?)).with_guessed_format()?.into_decoder()?;
+        if !decoder.color_type().has_alpha() {
+            return Ok(None);
+        }
+        let (width, height) = decoder.dimensions();
+        limits::MASK_SIDE.check(width.max(height) as usize)?;
+        limits::MASK_PIXELS.add(&mut self.pixels, (width * height) as usize)?;
+        let wrap = [sampler.wrap_s, sampler.wrap_t].map(|code| match code {
+            CLAMP_TO_EDGE => Wrap::Clamp,
+            MIRRORED_REPEAT => Wrap::Mirror,
+            _ => Wrap::Repeat,
+        });
+        let (alpha, nearest) = (alpha_channel(decoder)?, sampler.mag_filter == NEAREST);
+        self.list.push(AlphaMask { size: [width, height], alpha, wrap, nearest });
+        Ok(Some(self.list.len() - 1))
     }
 }
 
@@ -103,30 +105,23 @@ pub fn image_files(document: &Document, folder: &Path) -> Vec<PathBuf> {
     outside.filter_map(|uri| bytes::local_file(&uri, folder)).collect()
 }
 
-fn image_and_sampler(buffers: &Buffers, texture: Whole) -> Result<(Whole, Sampler)> {
-    let document = buffers.document;
-    let texture: Value =
-        document.textures.get(texture.0).context("there is no such texture")?.parse()?;
+fn image_and_sampler(document: &Document, texture: Whole) -> Result<(Whole, Sampler)> {
+    let texture: Value = entry(&document.textures, texture, "texture")?;
     let index = |value: &Value| Whole::deserialize(value).ok();
     let webp = &texture["extensions"]["EXT_texture_webp"]["source"];
-    let image = index(&texture["source"]).or(index(webp)).context("it has no PNG or WebP image")?;
-    let sampler = index(&texture["sampler"]).and_then(|sampler| document.samplers.get(sampler.0));
-    Ok((image, sampler.map(Unparsed::parse).transpose()?.unwrap_or_default()))
+    let image = index(&texture["source"]).or(index(webp));
+    let image = image.context("it has no PNG or WebP image; export it without KTX2")?;
+    let sampler = index(&texture["sampler"]).map(|it| entry(&document.samplers, it, "sampler"));
+    Ok((image, sampler.transpose()?.unwrap_or_default()))
 }
 
-fn open(buffers: &mut Buffers, image: Whole) -> Result<impl ImageDecoder + use<>> {
-    let image = buffers.document.images.get(image.0).context("its image is out of range")?;
-    let bytes = match image.parse()? {
-        Image { buffer_view: Some(view), .. } => buffers.view(view)?,
-        Image { uri: Some(uri), .. } => Bytes::at_uri(&uri, buffers.folder)?,
-        _ => bail!("its image has no data"),
-    };
-    let reader = ImageReader::new(Cursor::new(bytes.read()?.into_owned()));
-    Ok(reader.with_guessed_format()?.into_decoder()?)
+fn entry<T: DeserializeOwned>(list: &[Unparsed], index: Whole, kind: &str) -> Result<T> {
+    list.get(index.0).with_context(|| format!("{kind} {index} is out of range"))?.parse()
 }
 
-/// Decodes into `pixels`, then packs the last channel into its front.
-fn alpha_channel(decoder: impl ImageDecoder, mut pixels: Vec<u8>) -> Result<Vec<u8>> {
+/// Decodes the pixels, then packs the last channel into their front.
+fn alpha_channel(decoder: impl ImageDecoder) -> Result<Vec<u8>> {
+    let mut pixels = input::filled(0, decoder.total_bytes() as usize)?;
     let colour = decoder.color_type();
     let stride = usize::from(colour.bytes_per_pixel());
     let is_16_bit = colour.bytes_per_pixel() > colour.channel_count();

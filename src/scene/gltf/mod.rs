@@ -94,7 +94,7 @@ fn read(path: &Path, progress: &dyn Fn(f64)) -> Result<Scene> {
     for (source, drawn_by) in &plan.sources {
         assembly.add(source, drawn_by)?;
     }
-    let Assembly { meshes, mut masks, .. } = assembly;
+    let Assembly { meshes, masks, .. } = assembly;
 
     if meshes.is_empty() {
         ensure!(plan.points_and_lines == 0, "it has no triangles, only points or lines");
@@ -107,9 +107,7 @@ fn read(path: &Path, progress: &dyn Fn(f64)) -> Result<Scene> {
     if plan.points_and_lines > 0 {
         notes.push(format!("points and lines are skipped (primitives: {})", plan.points_and_lines));
     }
-    notes.append(&mut masks.notes);
-    let cameras = cameras::read(&document, &hierarchy, &mut notes);
-    notes.dedup();
+    let cameras = cameras::read(&document, &hierarchy);
     let bounds = extent::bounds(&meshes)?;
     let files = masks::image_files(&document, folder);
     progress(1.0);

@@ -56,6 +56,12 @@ pub struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub fn new(document: &'a Document, hierarchy: &Hierarchy) -> Result<Self> {
         let mut plan = Self { is_masked: masked_materials(document), ..Self::default() };
+        let packed = document.buffer_views.iter().flat_map(|view| &view.extensions.meshopt);
+        let unpacked = packed.map(|it| it.count.0.saturating_mul(it.byte_stride.0));
+        limits::MESHOPT_BYTES.check(unpacked.fold(0, usize::saturating_add))?;
+        for matrices in document.skins.iter().flat_map(|skin| skin.inverse_bind_matrices) {
+            limits::LIST_ENTRIES.check(document.accessors.at(matrices)?.count.0)?;
+        }
         for (index, places) in hierarchy.shown.iter().enumerate().filter(|(_, it)| !it.is_empty()) {
             plan.add_node(document, index, places.len())
                 .with_context(|| format!("node {index}"))?;

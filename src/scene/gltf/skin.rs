@@ -5,7 +5,6 @@ use glam::{DAffine3, DVec3, DVec4, Mat4, Vec3};
 
 use super::accessors::Accessors;
 use super::json::Whole;
-use super::limits;
 use super::vertices::Vertices;
 use crate::input;
 
@@ -19,7 +18,6 @@ pub fn joint_transforms(
     let skin = document.skins.at(skin)?;
     let mut joint_from_mesh = vec![Mat4::IDENTITY.to_cols_array(); skin.joints.len()];
     if let Some(matrices) = skin.inverse_bind_matrices {
-        limits::LIST_ENTRIES.check(document.accessors.at(matrices)?.count.0)?;
         joint_from_mesh = accessors.floats(matrices)?;
         ensure!(
             joint_from_mesh.len() >= skin.joints.len(),

@@ -3,6 +3,7 @@
 pub mod clock;
 pub mod navigation;
 mod options;
+pub mod picking;
 
 use std::sync::Arc;
 

@@ -6,6 +6,7 @@ use glam::{DVec3, Vec3Swizzles};
 use super::context::UiContext;
 use super::fields::{number, numbers, optional, positive};
 use super::style::{self, labelled};
+use crate::passes::effects::glass;
 use crate::settings::View;
 
 /// A few fixed places, since another sun takes a new shadow map.
@@ -22,7 +23,8 @@ pub fn show(ui: &mut Ui, cx: &mut UiContext) {
     let effects = &mut cx.settings.effects;
     let hint = |ui: &mut Ui, text| labelled(ui, "", |ui| _ = ui.colored_label(style::DIM, text));
     if view.takes("glass") {
-        let before @ (mut centre, mut radius) = shown.glass(&cx.state.panes.right().camera, anchor);
+        let before @ (mut centre, mut radius) =
+            glass(shown, &cx.state.panes.right().camera, anchor);
         labelled(ui, "Glass", |ui| numbers(ui, centre.as_mut(), step));
         labelled(ui, "Radius", |ui| positive(ui, &mut radius));
         if (centre, radius) != before {

@@ -6,7 +6,7 @@ use glam::{DVec2, dvec2};
 use super::context::UiContext;
 use super::placement::Placement;
 use crate::settings::View;
-use crate::viewer::state::clock;
+use crate::viewer::state::picking;
 
 const RADIANS_PER_POINT: f64 = 0.005;
 const ZOOM_PER_POINT: f64 = 0.003;
@@ -43,19 +43,13 @@ fn drag_glass(ui: &Ui, cx: &mut UiContext, picture: &Response, placement: Placem
         picture.dragged_by(PointerButton::Primary) && cx.resolved().show() == View::Xray;
     let pressed_at = ui.input(|input| input.pointer.press_origin());
     let Some(pressed_at) = pressed_at.filter(|_| is_dragged) else { return false };
-    let (camera, size) = (&cx.state.panes.right().camera, cx.state.panes.size);
-    let anchor = cx.state.input.source.anchor();
-    let (centre, radius) = cx.settings.effects.glass(camera, anchor);
     if picture.drag_started() {
-        let (origin, step) = camera.rays(size).through(to_glam(placement.pixels(pressed_at)));
-        let to_centre = centre - camera.eye - origin;
-        let is_ahead = to_centre.length() >= radius && to_centre.dot(step) > 0.0;
-        cx.ui_state.is_dragging_glass = is_ahead && to_centre.reject_from(step).length() < radius;
+        let pixel = to_glam(placement.pixels(pressed_at));
+        cx.ui_state.is_dragging_glass = picking::is_on_glass(cx.state, pixel);
     }
     if cx.ui_state.is_dragging_glass {
-        let seen = camera.pixel_from_eye_relative(size).project_point3(centre - camera.eye);
-        let pixel = seen.truncate() + to_glam(picture.drag_delta() / placement.points_per_pixel);
-        cx.settings.effects.move_glass_to(camera, size, pixel, anchor);
+        let pixels = to_glam(picture.drag_delta() / placement.points_per_pixel);
+        picking::move_glass(cx.state, &mut cx.settings.effects, pixels);
     }
     cx.ui_state.is_dragging_glass
 }
@@ -66,9 +60,7 @@ fn inspect(cx: &mut UiContext, picture: &Response, placement: Placement) {
     let Some(pixel) = placement.pixel(pointer) else { return };
     let is_open = cx.ui_state.inspected.is_some();
     if picture.clicked() && !is_open && cx.resolved().show() == View::Ripples {
-        let (panes, anchor) = (&cx.state.panes, cx.state.input.source.anchor());
-        let (place, time) = (to_glam(placement.pixels(pointer)), clock::landing(cx.settings.time));
-        cx.settings.effects.drop_at(&panes.right().camera, panes.size, place, anchor, time);
+        picking::drop_at(cx.state, &mut cx.settings, to_glam(placement.pixels(pointer)));
     } else if picture.clicked() || picture.secondary_clicked() {
         cx.ui_state.pin(picture.clicked().then_some(pixel));
     } else if is_open && !cx.ui_state.is_pinned {

@@ -60,7 +60,8 @@ pub fn tall_card(ui: &Ui, area: Area, contents: impl FnOnce(&mut Ui)) {
 }
 
 pub fn scrolling(ui: &mut Ui, max_height: f32, contents: impl FnOnce(&mut Ui)) {
-    let height = max_height.max(0.0);
+    // egui panics at a click on a scroll bar that is shorter than its handle.
+    let height = max_height.max(2.0 * ui.spacing().scroll.handle_min_length);
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, contents);
 }
 

@@ -8,7 +8,7 @@ use crate::support::command::{Run, command, has_local_read, quoted, run};
 const SMALL: &str = "creases --size 33x19";
 
 /// The names in a table, from the message that refuses a wrong one.
-fn names(flag: &str, before: &str, after: &str) -> Vec<String> {
+pub fn names(flag: &str, before: &str, after: &str) -> Vec<String> {
     let message = run(&format!("render {flag} ? -o none.png")).stderr;
     let list = message.split_once(before).unwrap().1.split_once(after).unwrap().0;
     let names: Vec<String> = list.split(", ").map(str::to_owned).collect();
@@ -41,8 +41,17 @@ fn render(arguments: &str, extension: &str, devices: &[Device]) -> Vec<Device> {
 
 #[test]
 fn the_two_subpasses_need_nothing_optional() {
+    assert_eq!(render("--normals quad", "png", &Device::ALL), Device::ALL);
+    assert_eq!(render("--normals quad --depth-format d16 --show position", "png", &[Bare]), [Bare]);
+}
+
+#[test]
+fn every_device_has_a_default_on_every_path() {
     assert_eq!(render("", "png", &Device::ALL), Device::ALL);
-    assert_eq!(render("--depth-format d16 --show position", "png", &[Bare]), [Bare]);
+    assert_eq!(render("--path subpass", "png", &[Apple, Least]), [Apple, Least]);
+    let folder = tempfile::tempdir().unwrap();
+    let line = format!("render {SMALL} --path subpass -o {}", quoted(&folder.path().join("a.png")));
+    assert!(Run::of(&mut Bare.host(command(&line))).succeeded().stderr.contains("quad (subpass)"));
 }
 
 #[test]
@@ -71,7 +80,10 @@ fn what_a_device_lacks_is_named() {
         assert_eq!(render(&format!("--normals {name}"), "png", all), [Apple, Least]);
     }
     for path in ["subpass", "fragment", "compute"] {
-        assert_eq!(render(&format!("--samples 4 --path {path}"), "png", all), [Apple, Least]);
+        assert_eq!(
+            render(&format!("--normals quad --samples 4 --path {path}"), "png", all),
+            [Apple, Least]
+        );
     }
     if has_local_read() {
         assert_eq!(render("--path local-read", "png", all), [Apple]);

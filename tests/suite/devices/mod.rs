@@ -3,4 +3,5 @@
 mod commands;
 mod loader;
 mod pretend;
+mod swiftshader;
 mod windows;

@@ -10,8 +10,9 @@ use crate::window::viewer::Viewer;
 #[test]
 fn the_window_shows_the_same_picture_and_measures_it_where_it_can() {
     let line = "creases --size 200x120";
-    let expected = picture(line);
     for device in Device::ALL {
+        let normals = if device == Device::Bare { "quad" } else { "subgroup" };
+        let expected = picture(&format!("{line} --normals {normals}"));
         let mut viewer = Viewer::start(device.host(command(line)));
         if device != Device::Bare {
             viewer.await_title("mean error");

@@ -24,7 +24,8 @@ fn each_has_a_timer_and_draws_the_same_on_every_path() {
             _ => "",
         };
         let shoot = |path: &&str| {
-            let flags = format!("--show {view} --path {path} --samples {samples} {flat}");
+            let flags =
+                format!("--show {view} --normals quad --path {path} --samples {samples} {flat}");
             let line =
                 format!("render courtyard {flags} --size 65x37 --frames 2 -o {}", quoted(&output));
             assert!(run(&line).succeeded().stderr.contains(&format!(", {view} ")), "{line}");
@@ -47,7 +48,7 @@ fn each_has_a_timer_and_draws_the_same_on_every_path() {
 #[test]
 fn ripples_differ_between_paths_only_where_they_refract_the_bed() {
     let (set, lens) = (Set::new(&[BEACH]), from_above(DVec3::ZERO, 4.0, 64));
-    let flags = "--show ripples --waves 0 --water-level 0 --area-centre 0,0 --area-size 2 --path";
+    let flags = "--show ripples --waves 0 --water-level 0 --area-centre 0,0 --area-size 2 --normals quad --path";
     let [subpass, fragment, compute] = ["subpass", "fragment", "compute"]
         .map(|path| set.picture(&lens, &format!("{flags} {path}")));
     assert_eq!(share_changed(&fragment, &compute), 0.0);

@@ -3,5 +3,6 @@
 mod accuracy;
 mod own;
 mod slivers;
+mod subgroups;
 mod subpass;
 mod versions;

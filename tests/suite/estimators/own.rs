@@ -133,6 +133,51 @@ fn derivatives_are_pointed_to_the_fragment_path_and_work_there() {
     }
 }
 
+/// The sky is on one side of a silhouette, so there the derivative of `is_sky` is 1 or -1.
+#[test]
+fn derivatives_reach_into_the_sky() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("mine.glsl");
+    let source = "float sky = 0.0;
+        vec3 estimate_normal(ivec2 p) {
+            sky = float(is_sky(depth_at(p)));
+            confidence = abs(dFdxFine(sky));
+            return vec3(0, 1, 0);
+        }";
+    fs::write(&file, source).unwrap();
+    let flags = "--size 64x36 --path fragment --depth standard --normals";
+    let frame = render(&format!("thin {flags} {}", quoted(&file)));
+    let surfaces = frame.pixels().filter(|&pixel| !frame.is_sky(pixel));
+    let (edge, inside): (Vec<_>, Vec<_>) = surfaces.partition(|&[x, y]| frame.is_sky([x ^ 1, y]));
+    assert!(edge.len() > 10 && edge.iter().all(|&it| frame.value("confidence", it) == 1.0));
+    assert!(inside.iter().all(|&pixel| frame.value("confidence", pixel) == 0.0));
+}
+
+#[test]
+fn normals_that_are_flipped_or_in_view_space_are_said_to_be() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, output) = (folder.path().join("mine.glsl"), quoted(&folder.path().join("a.png")));
+    let render = format!("render -o {output}");
+    for (command, result, expected) in [
+        ("accuracy --normals quad", "world_from_view(n)", ""),
+        ("accuracy --normals quad", "-world_from_view(n)", "are flipped; return -normal\n"),
+        ("accuracy --normals quad", "n", "are in view space; return world_from_view(normal)\n"),
+        ("bench --frames 1 --path compute --normals quad", "-n", "in view space and flipped"),
+        (&render, "vec3(n.x, -n.y, n.z)", "return world_from_view(vec3(1, -1, 1) * normal)"),
+    ] {
+        let source = "vec3 at(ivec2 p) { return view_position_at(p, max(depth_at(p), 1e-4)); }
+            vec3 estimate_normal(ivec2 p) {
+                vec3 n = cross(at(p + DOWN) - at(p), at(p + RIGHT) - at(p));
+                return RESULT;
+            }";
+        fs::write(&file, source.replace("RESULT", result)).unwrap();
+        let line = format!("{command} creases --size 96x54 --normals {}", quoted(&file));
+        let said = run(&line).succeeded().stderr;
+        let count = said.matches("gives normals that").count();
+        assert!(said.contains(expected) && count == usize::from(!expected.is_empty()), "{said}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn includes_are_found_under_any_name_and_through_a_linked_folder() {

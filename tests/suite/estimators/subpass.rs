@@ -131,16 +131,26 @@ fn subgroup_takes_no_stranger_for_a_neighbour() {
     assert!(changed(&render("--size 96x54 --normals subgroup")) > 100);
 }
 
-#[test]
-fn every_view_shades_them() {
+/// Each view that runs in the subpass, with each of the two.
+fn every_view() -> impl Iterator<Item = (&'static str, &'static str)> {
     let views = "normal position depth error position-error lit xray water ripples projector \
         fake-perspective";
-    for (view, name) in views.split_whitespace().flat_map(|view| BOTH.map(|name| (view, name))) {
+    views.split_whitespace().flat_map(|view| BOTH.map(|name| (view, name)))
+}
+
+#[test]
+fn every_view_shades_them() {
+    for (view, name) in every_view() {
         let flags = format!("--size 33x19 --show {view} --normals {name}");
         let subpass = picture(&flags);
         if ["normal", "error", "lit"].contains(&view) {
             let samples = if name == "multisample" { 4 } else { 1 };
-            assert!(subpass != picture(&format!("--size 33x19 --show {view} --samples {samples}")));
+            assert!(
+                subpass
+                    != picture(&format!(
+                        "--size 33x19 --show {view} --normals quad --samples {samples}"
+                    ))
+            );
         }
     }
 }
@@ -156,8 +166,7 @@ fn local_read_gives_the_same_pixels_but_where_a_subgroup_lies_on_a_seam() {
             (1..4).contains(&sides.filter(|&is_below| is_below).count())
         })
     };
-    for (view, name) in ["normal", "error", "lit"].into_iter().flat_map(|it| BOTH.map(|n| (it, n)))
-    {
+    for (view, name) in every_view() {
         let flags = format!("--size 161x91 --show {view} --normals {name}");
         if has_local_read() {
             let subpass = picture(&flags);
@@ -169,6 +178,21 @@ fn local_read_gives_the_same_pixels_but_where_a_subgroup_lies_on_a_seam() {
             run(&format!("render {flags} --path local-read -o unused.png"))
                 .refused(1, "local read");
         }
+    }
+}
+
+/// The picture comes from one invocation a pixel, and an effect's from one for each sample.
+#[test]
+fn multisample_shades_a_whole_pixel_as_it_does_its_four_samples() {
+    let shaders = edited("multisample", "#define FITS_WHOLE_PIXELS", "");
+    for more in ["", "thin --depth standard --depth-format d24"] {
+        let flags = format!("--size 161x91 --normals multisample {more}");
+        let by_sample = picture(&format!("{flags} --shaders {}", quoted(shaders.path())));
+        let gaps = Vec::from_iter(
+            picture(&flags).iter().zip(by_sample.iter()).map(|(a, b)| a.abs_diff(*b)),
+        );
+        let larger = Vec::from_iter(gaps.iter().filter(|&&gap| gap > 1));
+        assert!(larger.is_empty() && gaps.contains(&1), "{more}: {larger:?}");
     }
 }
 

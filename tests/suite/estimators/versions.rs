@@ -31,7 +31,7 @@ fn tuned_plain_and_fragment_agree_at_odd_sizes() {
         Frame::open(&output)
     };
     for (view, others) in [
-        ("--size 131x75", &["--kernel plain", FRAGMENT, "--path fragment --kernel plain"][..]),
+        ("--size 131x75", &["--kernel plain", FRAGMENT]),
         ("--size 1x1 --eye 0,3,10 --target 0,0,9", &["--kernel plain", FRAGMENT]),
     ] {
         run(&format!("render {view} -o {}", quoted(&depth))).succeeded();

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use image::{DynamicImage, ImageFormat, RgbaImage};
 use serde_json::json;
 
-use super::draw;
+use super::{assert_refused, draw, load};
 use crate::support::command::has_local_read;
 use crate::support::model::{F32, Model, U8};
 
@@ -52,22 +52,26 @@ pub fn fence() -> Model {
 
 /// `is_kept` is given u and v as `CORNER_UVS` has them.
 #[track_caller]
-fn assert_cut(model: &Model, flags: &str, is_kept: impl Fn(f64, f64) -> bool) -> String {
-    let (frame, notes) = draw(model, &format!("{HEAD_ON} {flags}"));
+fn assert_cut(model: &Model, flags: &str, is_kept: impl Fn(f64, f64) -> bool) {
+    let (frame, _) = draw(model, &format!("{HEAD_ON} {flags}"));
     for pixel in frame.pixels() {
         let [u, v] = pixel.map(|at| (f64::from(at) + 0.5) / 8.0);
         let expected = if is_kept(u, v) { 0.0 } else { -1.0 };
         assert!(!frame.is_sky(pixel), "{flags}: {pixel:?}");
         assert!((frame.position(pixel).z - expected).abs() < 1e-4, "{flags}: {pixel:?}");
     }
-    notes
 }
 
 #[test]
 fn every_path_and_the_truth_cut_the_same_holes() {
     let local_read = has_local_read().then_some("--path local-read");
-    let others =
-        ["", "--path compute", "--normals truth", "--samples 4", "--samples 4 --normals truth"];
+    let others = [
+        "",
+        "--path subpass",
+        "--normals truth",
+        "--normals multisample",
+        "--samples 4 --normals truth",
+    ];
     for flags in others.into_iter().chain(local_read) {
         assert_cut(&fence(), flags, |u, v| alpha(u, v) >= 0.5);
     }
@@ -79,7 +83,7 @@ fn with_four_samples_the_cut_is_made_at_each_sample() {
     let mut model = fence().with(TEXTURE, json!(null)).with("/materials/0/alphaCutoff", 0.43);
     model.attribute("COLOR_0", &CORNER_UVS.map(|[u, _]| [1.0, 1.0, 1.0, u]), F32, "VEC4");
     assert_cut(&model, "", |u, _| u >= 0.43);
-    for flags in ["--samples 4", "--samples 4 --path compute", "--samples 4 --normals truth"] {
+    for flags in ["--samples 4", "--samples 4 --path subpass", "--samples 4 --normals truth"] {
         assert_cut(&model, flags, |u, _| u - 0.125 / 8.0 >= 0.43);
     }
 }
@@ -125,6 +129,19 @@ fn every_kind_of_image_with_alpha() {
 fn what_is_blended_or_has_no_mask_is_solid() {
     assert_cut(&fence().with("/materials/0/alphaMode", "BLEND"), "", |_, _| true);
     assert_cut(&fence_of(mask().into_rgb8().into(), ImageFormat::Jpeg), "", |_, _| true);
-    let notes = assert_cut(&fence().with("/images/0", json!({"uri": "gone.png"})), "", |_, _| true);
-    assert!(notes.contains("drawn solid") && notes.contains("gone.png"), "{notes}");
+}
+
+#[test]
+fn a_mask_that_cannot_be_read_is_refused_by_name() {
+    let ktx2 = json!({"extensions": {"KHR_texture_basisu": {"source": 0}}});
+    for (model, cause) in [
+        (fence().with("/images/0", json!({"uri": "gone.png"})), "gone.png"),
+        (fence().with("/images/0/bufferView", 0), "material 0 by its texture: image 0"),
+        (fence().with("/textures/0", ktx2), "without KTX2"),
+        (fence().with("/textures/0/source", 3), "image 3 is out of range"),
+        (fence().with("/textures/0/sampler", 3), "sampler 3 is out of range"),
+    ] {
+        assert_refused(load(&model), cause);
+        assert!(load(&model.with("/materials/0/alphaMode", "OPAQUE")).is_ok());
+    }
 }

@@ -4,6 +4,7 @@ use glam::{DVec3, dvec3};
 use serde_json::json;
 
 use super::draw;
+use crate::support::command::{quoted, run};
 use crate::support::model::{Model, TRIANGLE};
 
 /// A wall at z = 0 that fills every view. Camera 1 comes first among the nodes.
@@ -42,13 +43,24 @@ fn a_camera_on_or_under_a_hidden_node_is_kept() {
 }
 
 #[test]
+fn a_camera_that_cannot_be_used_is_refused_and_the_others_keep_their_indices() {
+    let model = with_cameras().with("/cameras/0/perspective/yfov", 0);
+    let second = |model: &Model| draw(model, "--camera 1 --size 4x4").0;
+    assert!(second(&model) == second(&with_cameras()));
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["0", "wide"] {
+        let line = format!("accuracy {} --camera {name}", quoted(&model.save(folder.path())));
+        run(&line).refused(1, "its angle is 0 degrees");
+    }
+}
+
+#[test]
 fn what_is_left_out_is_said() {
     let model = with_cameras()
-        .with("/cameras/0/perspective/yfov", 0)
         .with("/meshes/0/primitives/1", json!({"attributes": {"POSITION": 0}, "mode": 1}))
         .with("/scenes/1", json!({}));
     let (_, notes) = draw(&model, "--size 4x4");
-    for note in ["camera 0 is left out", "points and lines are skipped", "scene 0 is shown"] {
+    for note in ["points and lines are skipped", "scene 0 is shown"] {
         assert!(notes.contains(note), "{notes}");
     }
 }

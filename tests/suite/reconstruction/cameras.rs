@@ -10,8 +10,8 @@ use crate::support::command::quoted;
 use crate::support::frame::render;
 use crate::support::lens::{Lens, Spread};
 use crate::support::model::Model;
-use crate::support::percentile;
 use crate::support::raycast::{Hit, RayCaster};
+use crate::support::{median, percentile};
 
 /// The median position error, as a share of the eye depth, and the median angle in degrees.
 type Limits = (f64, f64);
@@ -144,9 +144,19 @@ fn a_matrix_with_opengls_range() {
     check_rays(&flags, BITS_24, |it| lens.cast(&HILLS, it));
 }
 
+/// From 0.1 to 100. OpenGL's z is twice Vulkan's, less w.
 #[test]
-fn opengls_range_changes_nothing_else() {
-    assert!(render(&lens().flags()) == render(&(lens().flags() + " --ndc gl")));
+fn opengls_range_stores_the_depth_of_the_same_lens_in_vulkans() {
+    let vulkans = dvec4(0.0, 0.0, -1.0, -0.1) / 0.999;
+    let opengls = 2.0 * vulkans - DVec4::NEG_Z;
+    let stored = |z_row: DVec4, more: &str| {
+        let flags = projection(&lens(), perspective(z_row));
+        render(&format!("{flags} --normals quad {more}")).channels["Z"].clone()
+    };
+    let expected = stored(vulkans, "");
+    let gap =
+        |other: Vec<f32>| median(other.iter().zip(&expected).map(|(a, b)| f64::from(a - b).abs()));
+    assert!(gap(stored(opengls, "--ndc gl")) < 1e-6 && gap(stored(opengls, "")) > 1e-3);
 }
 
 #[test]

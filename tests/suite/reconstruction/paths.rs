@@ -8,7 +8,10 @@ use crate::support::lens::Lens;
 #[test]
 fn the_sampled_paths_agree_with_the_subpass() {
     for samples in [1, 4] {
-        let flags = format!("{} --samples {samples}", Lens::new(EYE, TARGET, [161, 91]).flags());
+        let flags = format!(
+            "{} --normals quad --samples {samples}",
+            Lens::new(EYE, TARGET, [161, 91]).flags()
+        );
         let subpass = render(&flags);
         for path in ["fragment", "compute"] {
             let other = render(&format!("{flags} --path {path}"));
@@ -28,7 +31,10 @@ fn local_read_gives_the_subpasses_pixels_or_says_that_it_is_missing() {
         return run(&line).refused(1, "has no local read");
     }
     for more in ["", "--samples 4", "--depth standard --depth-format d24", "--show position"] {
-        let flags = format!("{} {more} --frames 2", Lens::new(EYE, TARGET, [161, 91]).flags());
+        let flags = format!(
+            "{} {more} --normals quad --frames 2",
+            Lens::new(EYE, TARGET, [161, 91]).flags()
+        );
         let local_read = format!("{flags} --path local-read");
         assert!(picture(&flags) == picture(&local_read), "{more}");
         assert!(render(&flags) == render(&local_read), "{more}");

@@ -1,11 +1,19 @@
-//! The default path at the default depth.
+//! The two subpasses, at the default depth.
 
 use glam::{DVec3, dvec3};
 
 use super::{COURTYARD, ESTIMATORS, EYE, Errors, TARGET, rays_into};
-use crate::support::frame::{picture, render};
+use crate::support::frame::{self, Frame};
 use crate::support::lens::Lens;
 use crate::support::{median, percentile};
+
+fn render(flags: &str) -> Frame {
+    frame::render(&format!("{flags} --normals quad"))
+}
+
+fn picture(flags: &str) -> image::RgbImage {
+    frame::picture(&format!("{flags} --normals quad"))
+}
 
 #[test]
 fn the_courtyard_is_within_a_millionth_and_a_hundredth_of_a_degree() {
@@ -33,7 +41,7 @@ fn normals_are_the_same_100_km_from_the_origin() {
 fn the_last_row_and_column_are_right_at_odd_sizes() {
     let lens = Lens::new(dvec3(0.1, 0.9, 10.6), dvec3(0.0, 0.0, 10.0), [101, 75]);
     for normals in ESTIMATORS {
-        let frame = render(&format!("{} --normals {normals}", lens.flags()));
+        let frame = frame::render(&format!("{} --normals {normals}", lens.flags()));
         for axis in [0, 1] {
             let last = frame.pixels().filter(|pixel| pixel[axis] == lens.size[axis] - 1);
             let errors = Errors::of(&frame, last, |it| lens.cast(&COURTYARD, it));
@@ -47,7 +55,7 @@ fn one_pixel_is_a_picture() {
     let mut lens = Lens::new(dvec3(0.1, 0.9, 10.6), dvec3(0.0, 0.0, 10.0), [1, 1]);
     lens.spread = crate::support::lens::Spread::FovDegrees(1.0);
     for normals in ESTIMATORS.iter().chain(&["truth"]) {
-        let frame = render(&format!("{} --normals {normals}", lens.flags()));
+        let frame = frame::render(&format!("{} --normals {normals}", lens.flags()));
         Errors::everywhere(&frame, &lens, &COURTYARD).assert_medians(1e-4, 0.01, normals);
     }
 }

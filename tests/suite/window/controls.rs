@@ -11,19 +11,20 @@ fn keys_switch_views_and_estimators_and_the_screen_holds_what_render_writes() {
     let start = "creases --size 161x91";
     let mut viewer = Viewer::open(start);
     let title = viewer.await_title("reconstruct");
-    assert!(title.contains("| creases | normal | quad (subpass) | render pass "), "{title}");
+    assert!(title.contains("| creases | normal | subgroup (subpass) | render pass "), "{title}");
     assert!(title.contains("unsound"), "lavapipe draws tile by tile: {title}");
-    let plain = picture(start);
+    let plain = picture(&format!("{start} --path subpass"));
     assert!(viewer.screen() != plain, "there is no overlay");
     for (keys, options) in [
-        ("h", ""),
-        ("2", "--show position"),
-        ("v", "--show depth"),
-        ("1 n n", "--normals nearest"),
+        ("h", "--normals subgroup"),
+        ("2", "--normals subgroup --show position"),
+        ("v", "--normals subgroup --show depth"),
+        // Until an estimator is chosen, a view that needs stored depth gets the best there is.
+        ("6", "--normals refined --show ao"),
+        ("1 n n n n n", "--normals nearest"),
         ("shift+n", "--normals forward"),
         ("b", "--normals forward --smooth 40"),
-        ("b 0 v v", "--normals forward --show ao"),
-        ("1 shift+v v v", "--normals forward --show position"),
+        ("b 1 shift+v v v", "--normals forward --show position"),
     ] {
         viewer.input(&format!("key {keys}"));
         viewer.await_picture(&picture(&format!("{start} {options}")));
@@ -108,7 +109,7 @@ fn the_split_follows_a_drag_and_each_side_is_its_estimators_picture() {
     assert_eq!(flag(&viewer.printed_command(), "--split"), [0.3]);
     assert_eq!(viewer.camera(), camera);
 
-    let sides = ["quad", "truth"].map(|it| picture(&format!("{start} --normals {it}")));
+    let sides = ["subgroup", "truth"].map(|it| picture(&format!("{start} --normals {it}")));
     assert!(sides[0] != sides[1]);
     viewer.await_picture(&image::RgbImage::from_fn(200, 100, |x, y| match x {
         59 | 60 => Rgb([255; 3]),
@@ -148,7 +149,7 @@ fn the_glass_is_dragged_a_click_makes_a_ripple_and_the_printed_command_replays_i
     let reproduced = viewer.reproduced();
     viewer.await_picture(&reproduced);
 
-    viewer.input("key 9 mousemove 48 32 click 1");
+    viewer.input("key 1 shift+v shift+v shift+v mousemove 48 32 click 1");
     let drop = flag(&viewer.printed_command(), "--drop");
     assert!(drop[0].hypot(drop[1]) < 1e-6 && drop[2] == 0.3, "{drop:?}");
     viewer.input("key space");
@@ -171,7 +172,7 @@ fn the_next_estimator_keeps_the_path_where_it_serves() {
     viewer.await_title("| quad (compute) |");
     viewer.quit();
 
-    let mut viewer = Viewer::open("creases --size 64x48 --path subpass");
+    let mut viewer = Viewer::open("creases --size 64x48 --normals quad --path subpass");
     viewer.input("key n");
     viewer.await_title("| forward (compute) |");
     viewer.quit();

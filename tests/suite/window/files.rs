@@ -25,7 +25,8 @@ fn a_dropped_model_opens_and_a_bad_one_leaves_the_scene_and_says_why() {
 
     viewer.desktop.drop_file(viewer.window, &good);
     viewer.await_title("| it's $good; é.glb | position |");
-    let expected = picture(&format!("{} --size 120x80 --show position", quoted(&good)));
+    let expected =
+        picture(&format!("{} --size 120x80 --show position --path subpass", quoted(&good)));
     assert!(viewer.reproduced() == expected);
     viewer.await_picture(&expected);
     viewer.quit();
@@ -47,7 +48,7 @@ fn a_depth_image_is_fitted_into_the_window_and_can_be_inspected() {
         20..140 => small[((x - 20) / 2, y / 2)],
         _ => image::Rgb([0; 3]),
     }));
-    viewer.input("key 5");
+    viewer.input("key 4");
     viewer.await_note("a depth image has no ground truth");
     viewer.input("mousemove 81 51 click 1");
     assert_pin_is(&viewer.await_result("pixel"), &Frame::open(&converted), [30, 25]);
@@ -88,11 +89,11 @@ fn options_that_are_typed_after_a_path_say_how_to_read_it() {
 
 #[test]
 fn a_screenshot_is_what_render_writes_and_replaces_no_file() {
-    let start = "creases --size 140x90";
+    let start = "creases --size 140x90 --path subpass";
     let mut viewer = Viewer::open(start);
     fs::write(viewer.path("unproject-001.png"), "mine").unwrap();
     std::os::unix::fs::symlink("elsewhere", viewer.path("unproject-002.png")).unwrap();
-    viewer.input("key F2 5 F2");
+    viewer.input("key F2 4 F2");
     for (name, options) in [("unproject-003.png", ""), ("unproject-004.png", "--show error")] {
         assert_eq!(viewer.await_note("saved"), format!("saved {name}"));
         let saved = image::open(viewer.path(name)).unwrap().into_rgb8();

@@ -32,7 +32,7 @@ fn on_either_side_of_a_comparison_at_the_borders_and_on_the_sky() {
     let start = "courtyard --size 161x91 --eye 5,3,10 --target -1,1,-3";
     let [quad, star, truth] =
         ["quad", "star", "truth"].map(|it| render(&format!("{start} --normals {it}")));
-    let mut viewer = Viewer::open(&format!("{start} --compare star --show depth"));
+    let mut viewer = Viewer::open(&format!("{start} --normals quad --compare star --show depth"));
     viewer.input("key h");
     // The pixel that star gets most wrong, so that its error is no matter of rounding.
     let error = |pixel| degrees_between(star.normal(pixel), truth.normal(pixel));
@@ -64,7 +64,7 @@ fn on_either_side_of_a_comparison_at_the_borders_and_on_the_sky() {
 
 #[test]
 fn at_a_fractional_scale_factor_with_four_samples_and_the_picture_stays_exact() {
-    let start = "creases --size 150x100 --samples 4";
+    let start = "creases --size 150x100 --samples 4 --path subpass";
     let mut scaled = command(start);
     scaled.env("WINIT_X11_SCALE_FACTOR", "1.75");
     let mut viewer = Viewer::start(scaled);

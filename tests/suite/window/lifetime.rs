@@ -33,6 +33,7 @@ fn two_hundred_resizes_are_clean_keep_memory_flat_and_end_in_the_right_picture()
         (spy.alive(), viewer.megabytes())
     };
     let (warm, after) = (resize(&mut viewer, 40), resize(&mut viewer, 160));
+    println!("objects and megabytes: from {warm:?} to {after:?}");
     // The counts are taken in the middle of a resize. One object lost in each would add 160.
     assert!(after.0 < warm.0 + 40, "from {warm:?} to {after:?}");
     // One set of images at the mean size is over 1 MB. The newer lavapipe, which has local read,
@@ -75,7 +76,7 @@ fn frames_closes_it_after_that_many_and_reports_their_times() {
     assert_eq!(spy.count("vkQueuePresentKHR"), 7);
     assert!(["render pass", "depth", "reconstruct"].iter().all(|it| run.stderr.contains(it)));
     // lavapipe draws tile by tile.
-    assert!(["quad (subpass)", "unsound"].iter().all(|it| run.stderr.contains(it)));
+    assert!(["subgroup (subpass)", "unsound"].iter().all(|it| run.stderr.contains(it)));
 }
 
 fn offers(extension: &std::ffi::CStr) -> bool {

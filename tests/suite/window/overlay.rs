@@ -20,7 +20,7 @@ fn extent(screen: &RgbImage, color: Rgb<u8>) -> Option<[u32; 2]> {
 
 #[test]
 fn a_small_window_shows_both_sides_and_all_their_taps_and_h_hides_a_pin() {
-    let start = "creases --size 640x300";
+    let start = "creases --size 640x300 --normals quad";
     let mut viewer = Viewer::open(&format!("{start} --compare star"));
     viewer.await_title("mean error");
     let (screen, left) = (viewer.screen(), picture(start));
@@ -70,5 +70,16 @@ fn a_path_and_a_debuggers_vector_can_be_pasted_and_bad_text_is_explained() {
     viewer.input("key Return");
     viewer.await_note("cannot use \"4, 5\": it takes 3 numbers");
     assert_eq!(viewer.camera()[0].to_array(), [1.5, 2.0, -30.0]);
+    viewer.quit();
+}
+
+#[test]
+fn a_window_that_is_lower_than_a_scroll_bars_handle_can_be_clicked_anywhere() {
+    let mut viewer = Viewer::open("creases --size 480x36 --validation off");
+    viewer.input("key i");
+    for x in (5..480).rev().step_by(6) {
+        viewer.input(&format!("mousemove {x} 18 click 1"));
+        viewer.printed_command();
+    }
     viewer.quit();
 }

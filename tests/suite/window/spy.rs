@@ -1,5 +1,6 @@
 //! The Vulkan calls of the frame loop, seen and spoiled from a stand-in for the loader (`spy.c`).
 
+use std::collections::BTreeSet;
 use std::process::Command;
 use std::{env, fs};
 
@@ -80,10 +81,26 @@ fn the_frame_loop_makes_no_object_and_waits_only_for_its_oldest_frame() {
     viewer.input("key F1");
     viewer.printed_command();
 
-    let mut calls = spy.calls().split_off(warm);
-    calls.sort();
-    calls.dedup();
-    assert_eq!(calls, ["vkAcquireNextImageKHR", "vkQueuePresentKHR", "vkQueueSubmit"]);
+    let kinds_since = |first: usize| BTreeSet::from_iter(spy.calls().split_off(first));
+    let each_frame =
+        ["vkAcquireNextImageKHR", "vkQueuePresentKHR", "vkQueueSubmit"].map(String::from);
+    // The overlay's renderer grows its buffers, and waits for the queue to replace its font.
+    let of_overlay = ["Buffer", "Memory", "Image", "Sampler", "DescriptorSets", "QueueWaitIdle"];
+    for call in kinds_since(warm).iter().filter(|call| !each_frame.contains(call)) {
+        assert!(of_overlay.iter().any(|kind| call.contains(kind)), "{call}");
+    }
+
+    // Without the overlay there is nothing but the frames.
+    viewer.input("key h");
+    let presents = spy.count("vkQueuePresentKHR");
+    viewer.until("frames", |_| (spy.count("vkQueuePresentKHR") > presents + 20).then_some(()));
+    let bare = spy.calls().len();
+    viewer.drag(1, [560, 170], [500, 150]);
+    viewer.drag(1, [450, 150], [400, 150]);
+    viewer.input("key space");
+    let presents = spy.count("vkQueuePresentKHR");
+    viewer.until("frames", |_| (spy.count("vkQueuePresentKHR") > presents + 5).then_some(()));
+    assert_eq!(kinds_since(bare), each_frame.into());
     viewer.quit();
 }
 
@@ -105,7 +122,7 @@ fn a_lost_device_or_surface_and_a_full_gpu_end_it_with_one_line() {
 #[test]
 fn input_that_piles_up_is_all_handled_before_the_next_frame() {
     let spy = Spy::new();
-    let mut viewer = Viewer::start(spy.on("creases --size 64x48"));
+    let mut viewer = Viewer::start(spy.on("creases --size 64x48 --normals quad"));
     viewer.await_title("mean error");
     let images = spy.count("vkCreateImage");
     viewer.input_within_a_frame(&format!("key {} n 3 o p Escape", "n v c c shift+n ".repeat(4)));
