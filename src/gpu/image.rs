@@ -18,15 +18,13 @@ pub struct ImageDesc<'a> {
     pub samples: vk::SampleCountFlags,
     /// `Some` makes it an array image for shaders, even if it has one layer.
     pub layers: Option<u32>,
-    /// Another format for the views of [`Image::layer`], which then reinterpret each texel's bytes.
-    pub layer_format: Option<vk::Format>,
     pub mip_levels: u32,
 }
 
 impl<'a> ImageDesc<'a> {
     pub fn new(name: &'a str, format: vk::Format, size: [u32; 2], usage: Usage) -> Self {
         let samples = vk::SampleCountFlags::TYPE_1;
-        Self { name, format, size, usage, samples, layers: None, layer_format: None, mip_levels: 1 }
+        Self { name, format, size, usage, samples, layers: None, mip_levels: 1 }
     }
 }
 
@@ -65,9 +63,7 @@ impl Image {
         let factors = [width, height, layer_count, desc.samples.as_raw(), texel_bytes];
         memory::check_fits(gpu, factors.map(u64::from).iter().product())?;
 
-        let flags = desc.layer_format.map(|_| vk::ImageCreateFlags::MUTABLE_FORMAT);
         let info = vk::ImageCreateInfo::default()
-            .flags(flags.unwrap_or_default())
             .image_type(vk::ImageType::TYPE_2D)
             .format(format)
             .extent(vk::Extent3D { width, height, depth: 1 })
@@ -101,7 +97,7 @@ impl Image {
             .aspect_mask(aspect)
             .level_count(desc.mip_levels)
             .layer_count(layer_count);
-        let view = |kind: vk::ImageViewType, format: vk::Format, first: u32, count: u32| {
+        let view = |kind: vk::ImageViewType, first: u32, count: u32| {
             // A shader can read one aspect only, and a framebuffer ignores the mask.
             let range = range.aspect_mask(aspect & !Aspect::STENCIL);
             let info = vk::ImageViewCreateInfo::default()
@@ -112,20 +108,19 @@ impl Image {
             // SAFETY: the range lies within the image.
             anyhow::Ok(unsafe { gpu.own(gpu.device.create_image_view(&info, None)?, name) })
         };
-        let layer_format = desc.layer_format.unwrap_or(format);
-        let flat = |layer: u32| view(vk::ImageViewType::TYPE_2D, layer_format, layer, 1);
+        let flat = |layer: u32| view(vk::ImageViewType::TYPE_2D, layer, 1);
         let drawn = Usage::COLOR_ATTACHMENT | Usage::DEPTH_STENCIL_ATTACHMENT;
         let is_attachment = desc.usage.intersects(drawn) && desc.mip_levels == 1;
         Ok(Self {
             view: match desc.layers {
-                Some(count) => view(vk::ImageViewType::TYPE_2D_ARRAY, format, 0, count)?,
+                Some(count) => view(vk::ImageViewType::TYPE_2D_ARRAY, 0, count)?,
                 None => flat(0)?,
             },
             layer_views: (0..desc.layers.unwrap_or(0)).map(flat).collect::<Result<_>>()?,
             handle,
             format,
             samples: desc.samples,
-            attachment: is_attachment.then_some((layer_format, desc.samples)),
+            attachment: is_attachment.then_some((format, desc.samples)),
             size: desc.size,
             bytes: requirements.size,
             range,
@@ -136,7 +131,7 @@ impl Image {
 
 fn check_supported(gpu: &Gpu, info: &vk::ImageCreateInfo) -> Result<()> {
     let vk::ImageCreateInfo { format, usage, flags, extent, samples, .. } = *info;
-    let Adapter { name, handle, portability, .. } = &gpu.adapter;
+    let Adapter { name, handle, .. } = &gpu.adapter;
     // SAFETY: the adapter is the instance's.
     let limits = unsafe {
         let (instance, kind, tiling) = (&gpu.instance.handle, info.image_type, info.tiling);
@@ -152,11 +147,6 @@ fn check_supported(gpu: &Gpu, info: &vk::ImageCreateInfo) -> Result<()> {
     );
     let count = samples.as_raw();
     ensure!(limits.sample_counts.contains(samples), "{name} has no {format:?} of {count} samples");
-    ensure!(
-        !flags.contains(vk::ImageCreateFlags::MUTABLE_FORMAT)
-            || portability.is_none_or(|it| it.image_view_format_reinterpretation != 0),
-        "{name} has no imageViewFormatReinterpretation; pass --kernel plain"
-    );
     // A portability subset may not have multisampled arrays, so we make none.
     let most_layers = if count == 1 { limits.max_array_layers } else { 1 };
     assert!((1..=most_layers).contains(&info.array_layers));

@@ -94,6 +94,7 @@ impl RendererConfig {
     pub fn surface_variant(&self) -> Variant {
         let mut variant = estimate::in_subpass(&self.normals, self.depth_format)
             .defining(self.path.is_sampled().then_some("SAMPLED"))
+            .defining(self.packs_normals().then_some("PACKED"))
             .defining((self.samples > 1).then_some("MULTISAMPLED"));
         variant.macros.extend(self.mistake.map(|function| ("MISTAKE".into(), function.into())));
         variant
@@ -101,9 +102,13 @@ impl RendererConfig {
 
     /// The estimator's passes, where depth is sampled.
     pub fn programs(&self, step: DepthStep) -> Vec<Program> {
-        // The normal view shows eight bits, so it runs the very kernel that `bench` times.
-        let floats = self.show != View::Normal || self.keeps_values;
-        Program::of(&self.normals, self.path, self.kernel, step, floats)
+        Program::of(&self.normals, self.path, self.kernel, step, !self.packs_normals())
+    }
+
+    /// The normal view needs no confidence, so it runs the very kernel that `bench` times.
+    fn packs_normals(&self) -> bool {
+        let is_estimated = self.path.is_sampled() && self.normals != Normals::Truth;
+        is_estimated && self.show == View::Normal && !self.keeps_values
     }
 
     pub fn sample_count(&self) -> vk::SampleCountFlags {

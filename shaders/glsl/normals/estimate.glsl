@@ -1,17 +1,19 @@
 // Runs one estimator's plain version on one pixel. WINDOWS is the first pass of wide.
 // variants: $ESTIMATORS WINDOWS COPY
+// variants: - FLOATS
 
 #include "taps.glsl"
+#include "output.glsl"
 
 #if defined(COPY)
-vec4 estimate(ivec2 pixel) {
-    return unpackUnorm4x8(floatBitsToUint(texelFetch(depth_image, pixel, 0).r));
+Texel estimate(ivec2 pixel) {
+    return Texel(floatBitsToUint(texelFetch(depth_image, pixel, 0).r));
 }
 #elif defined(WINDOWS)
 #include "wide_windows.glsl"
 
-vec4 estimate(ivec2 pixel) {
-    return window_of_texel(pixel);
+Texel estimate(ivec2 pixel) {
+    return Texel(window_of_texel(pixel));
 }
 #else
 
@@ -25,15 +27,14 @@ vec4 window_at(ivec2 texel) {
 }
 #endif
 
-// rgb is n * 0.5 + 0.5, and a is the confidence.
-vec4 estimate(ivec2 pixel) {
+Texel estimate(ivec2 pixel) {
     float depth = depth_at(pixel);
 #if defined(USER) && defined(IS_FRAGMENT_SHADER)
     // A user's file may take derivatives, which need the whole quad to be running, the sky too.
     vec3 normal = estimate_normal(pixel);
-    if (is_sky(depth)) return ENCODED_SKY;
+    if (is_sky(depth)) return SKY_TEXEL;
 #else
-    if (is_sky(depth)) return ENCODED_SKY;
+    if (is_sky(depth)) return SKY_TEXEL;
     vec3 normal = estimate_normal(pixel);
 #endif
 #ifdef USER
@@ -41,11 +42,12 @@ vec4 estimate(ivec2 pixel) {
     bvec4 is_finite = notEqual(floatBitsToUint(vec4(normal, confidence)) & 0x7f800000u, uvec4(0x7f800000u));
     if (!all(is_finite) || normal == vec3(0.0)) {
         // As good as no confidence. The host counts such pixels by the sign.
-        return vec4(normal_at(pixel, depth, vec2(0.0)) * 0.5 + 0.5, -1e-30);
+        confidence = -1e-30;
+        return encode_normal(normal_at(pixel, depth, vec2(0.0)));
     }
     normal = normalize_tiny(normal);
     confidence = clamp(confidence, 0.0, 1.0);
 #endif
-    return vec4(normal * 0.5 + 0.5, confidence);
+    return encode_normal(normal);
 }
 #endif

@@ -8,11 +8,11 @@ layout(push_constant) uniform EstimateConstants {
     float sky_depth;
     ivec2 size_in_pixels;
     vec2 uv_per_pixel;
+    vec2 depth_per_pixel_width; // x + y * depth, but for the sign
     float confidence_falloff;
 };
 
 const ivec2 RIGHT = ivec2(1, 0), DOWN = ivec2(0, 1);
-const vec4 ENCODED_SKY = vec4(0.5, 0.5, 0.5, 0.0);
 
 // Its sampler has the sky's depth for a border.
 layout(binding = 0) uniform sampler2D depth_image;

@@ -17,7 +17,7 @@ const int SMOOTH_BLUR = 2;
 const float SMOOTH_SPREAD = 0.11;
 
 // `crease_sine` is the sine of half the crease angle: the distance between two stored normals that
-// are that angle apart. A dot product would be upset by eight bits, which leave no length exactly 1.
+// are that angle apart.
 bool is_crease(vec3 a, vec3 b, float crease_sine) {
     return dot(a - b, a - b) >= crease_sine * crease_sine;
 }

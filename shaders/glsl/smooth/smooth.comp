@@ -24,11 +24,19 @@ layout(push_constant) uniform SmoothConstants {
 };
 
 layout(binding = 0) uniform sampler2D depth_image;
-layout(binding = 1) uniform sampler2DArray normal_image;
 #ifdef FLOATS
+layout(binding = 1) uniform sampler2DArray normal_image;
 layout(binding = 2, rgba32f) uniform writeonly image2D smooth_image;
+#define Texel vec4
+#define normal_in(texel) texel.rgb
+#define with_normal(texel, sum) vec4(sum * (0.5 * inversesqrt(max(dot(sum, sum), 1e-12))) + 0.5, texel.a)
 #else
-layout(binding = 2, rgba8) uniform writeonly image2D smooth_image;
+#include "../include/packed_normal.glsl"
+layout(binding = 1) uniform usampler2DArray normal_image;
+layout(binding = 2, r32ui) uniform writeonly uimage2D smooth_image;
+#define Texel uvec4
+#define normal_in(texel) (unproject_unpack(texel.r) * 0.5 + 0.5)
+#define with_normal(texel, sum) uvec4(unproject_pack(sum + vec3(0.0, 0.0, 1e-12)))
 #endif
 
 // Of the normals before each pixel of each run. The spare run spreads a warp's reads over the banks.
@@ -56,7 +64,7 @@ uvec2 read_run(out vec3 partial_sums[RUN + 1]) {
         ivec2 pixel = pixel_at(run * RUN + i - 1), inside = clamp(pixel, ivec2(0), size - 1);
         float depth = texelFetch(depth_image, inside, 0).r;
         depths[i] = pixel == inside ? depth : sky_depth;
-        normals[i] = texelFetch(normal_image, ivec3(inside, layer), 0).rgb;
+        normals[i] = normal_in(texelFetch(normal_image, ivec3(inside, layer), 0));
     }
 
     uvec2 found = uvec2(0u);
@@ -128,7 +136,7 @@ void main() {
         int place = SMOOTH_REACH + first + run;
         ivec2 pixel = pixel_at(place);
         if (first + run >= TILE || any(greaterThanEqual(pixel, size))) continue;
-        vec4 texel = texelFetch(normal_image, ivec3(pixel, layer), 0);
+        Texel texel = texelFetch(normal_image, ivec3(pixel, layer), 0);
         ivec2 room = room_at(place);
         int radius = room.x - 1;
         if (room.y + SMOOTH_BLUR < radius) {
@@ -137,7 +145,7 @@ void main() {
             if (narrower < float(radius)) {
                 sum = mix(window_sum(place, int(narrower)), window_sum(place, int(narrower) + 1), fract(narrower));
             }
-            texel.rgb = sum * (0.5 * inversesqrt(max(dot(sum, sum), 1e-12))) + 0.5;
+            texel = with_normal(texel, sum);
         }
         imageStore(smooth_image, pixel, texel);
     }

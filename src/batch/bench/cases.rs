@@ -70,7 +70,7 @@ pub fn list(context: &BenchContext, estimators: &Estimators) -> Result<Vec<Bench
 fn checked(context: &BenchContext, subject: &Subject, settings: &Settings) -> Result<BenchCase> {
     let case = context.case(subject, settings)?;
     match case.config.normals.subpass_needs() {
-        _ if *subject == Subject::GBuffer => check_against_star(context, &case),
+        _ if *subject == Subject::GBuffer => check_g_buffer(context, &case, settings),
         Some(_) => check_against_truth(context, &case, settings),
         None => check_against_plain(context, &case),
     }?;
@@ -110,9 +110,7 @@ fn check_against_plain(context: &BenchContext, case: &BenchCase) -> Result<()> {
         Err(_) if matches!(case.config.normals, Normals::File(_)) => return Ok(()),
         plain => plain?,
     };
-    // The fourth byte is the confidence, which the subpass does not have.
-    let bytes = if path.is_sampled() { 4 } else { 3 };
-    let share = differing_share(&context.output(case)?, &context.output(&plain)?, bytes);
+    let share = differing_share(&context.output(case)?, &context.output(&plain)?);
     ensure!(
         share <= NEAR_TIES,
         "{} on the {path} path differs from its plain version in {:.2}% of the pixels, so its \
@@ -123,24 +121,24 @@ fn check_against_plain(context: &BenchContext, case: &BenchCase) -> Result<()> {
     Ok(())
 }
 
-/// The G-buffer has no plain version, so it is held to the pixels that `star` is sure of.
-fn check_against_star(context: &BenchContext, g_buffer: &BenchCase) -> Result<()> {
-    let star = Subject::Estimator(Normals::BuiltIn(Estimator::Star));
-    let star = context.case(&star, &context.settings(&star, DepthPath::Compute, Kernel::Plain))?;
-    let pairs = context.output(g_buffer)?.into_iter().zip(context.output(&star)?);
-    let (stored, sure): (Vec<[u8; 4]>, Vec<[u8; 4]>) = pairs.filter(|it| it.1[3] == 255).unzip();
+/// The G-buffer has no plain version, so it is held to the true normals.
+fn check_g_buffer(context: &BenchContext, case: &BenchCase, settings: &Settings) -> Result<()> {
+    let truth = context.picture(&settings.for_measuring(Normals::Truth))?;
+    let is_surface = |[x, y, z, _]: [u8; 4]| [x, y, z].iter().any(|it| it.abs_diff(128) > 1);
+    let pairs = context.output(case)?.into_iter().zip(truth);
+    let (stored, truth): (Vec<[u8; 4]>, Vec<[u8; 4]>) = pairs.filter(|it| is_surface(it.1)).unzip();
     // Under a matrix that mirrors, its cross product points away, at the same cost.
     let negated: Vec<[u8; 4]> = stored.iter().map(|&[x, y, z, a]| [!x, !y, !z, a]).collect();
     ensure!(
-        sure.len() < FEWEST_TO_JUDGE
-            || [stored, negated].iter().any(|it| differing_share(it, &sure, 4) < 0.5),
+        truth.len() < FEWEST_TO_JUDGE
+            || [stored, negated].iter().any(|it| differing_share(it, &truth) < 0.5),
         "the G-buffer does not hold the scene's normals, so its time would mean nothing"
     );
     Ok(())
 }
 
-fn differing_share(a: &[[u8; 4]], b: &[[u8; 4]], bytes: usize) -> f64 {
+fn differing_share(a: &[[u8; 4]], b: &[[u8; 4]]) -> f64 {
     let differ =
-        |(a, b): &(&[u8; 4], &[u8; 4])| (0..bytes).any(|i| a[i].abs_diff(b[i]) > ROUNDING_STEPS);
+        |(a, b): &(&[u8; 4], &[u8; 4])| (0..3).any(|i| a[i].abs_diff(b[i]) > ROUNDING_STEPS);
     a.iter().zip(b).filter(differ).count() as f64 / a.len() as f64
 }

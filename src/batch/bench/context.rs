@@ -9,7 +9,7 @@ use crate::camera::Camera;
 use crate::depth_image::DepthStep;
 use crate::geometry::Geometry;
 use crate::gpu::{Commands, GraphicsDesc, Image, Pipeline, Shaders, Use, Variant};
-use crate::passes::estimate::{Estimate, Program};
+use crate::passes::estimate::{Estimate, Program, unpack_normal};
 use crate::passes::smooth::Smooth;
 use crate::renderer::{self, DepthSource, Renderer, RendererConfig, SceneDepth};
 use crate::settings::{DepthPath, Estimator, Kernel, Normals, Settings, Technique};
@@ -148,12 +148,18 @@ impl BenchContext {
         }
     }
 
-    /// Runs `case`, and waits for its four bytes a pixel, before any smoothing.
+    /// Runs `case`, and waits for the picture of its normals, before any smoothing.
     pub fn output(&self, case: &BenchCase) -> Result<Vec<[u8; 4]>> {
         Commands::run_once(self.source.gpu(), "check", |it| self.record(it, case, false))?;
         match &case.passes {
             Passes::Subpass(..) => self.picture.download(Use::COPY_FROM, self.size),
-            Passes::Sampled(estimate, _) => estimate.normals().download(Use::SAMPLED, self.size),
+            Passes::Sampled(estimate, _) => {
+                let texels = estimate.normals().download(Use::SAMPLED, self.size)?;
+                let color =
+                    |it| (unpack_normal(it) * 127.5 + 128.0).extend(255.0).as_u8vec4().into();
+                let shown = if case.subject == Subject::Copy { bytemuck::cast } else { color };
+                Ok(texels.into_iter().map(shown).collect())
+            }
             Passes::GBuffer(g_buffer) => g_buffer.picture.download(Use::COPY_FROM, self.size),
         }
     }

@@ -1,6 +1,6 @@
 //! What an estimator's shader is told of the camera and of the depth.
 
-use glam::{DMat4, Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, dvec4};
+use glam::{DMat4, Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, dvec2, dvec4};
 
 use crate::camera::Camera;
 use crate::depth_image::DepthStep;
@@ -21,8 +21,9 @@ shader_block! {
         sky_depth: f32,
         size_in_pixels: UVec2,
         uv_per_pixel: Vec2,
+        depth_per_pixel_width: Vec2,
         confidence_falloff: f32,
-        padding: [f32; 3],
+        padding: f32,
     }
 
     /// For `normals/taps.glsl`. These do not fit among the push constants.
@@ -38,14 +39,17 @@ impl EstimateConstants {
         let normal_from_plane = camera.normal_from_plane(size) * NORMAL_SCALE;
         let unit_slope_at_centre = dvec4(1.0, 0.0, 0.0, -0.5 * f64::from(size[0]));
         let normal_per_slope = (normal_from_plane * unit_slope_at_centre).xyz().length();
+        let [x, _, z, w] = [0, 1, 2, 3].map(|row| camera.clip_from_view.row(row));
+        let pixels_per_unit = 0.5 * f64::from(size[0]) * x.xy().length();
         Self {
             normal_from_plane: [0, 1, 2].map(|row| normal_from_plane.row(row).as_vec4()),
             depth_step_terms: step.0.into(),
             sky_depth: camera.depth.sky(),
             size_in_pixels: size.into(),
             uv_per_pixel: UVec2::from(size).as_vec2().recip(),
+            depth_per_pixel_width: (dvec2(z.z, -w.z) / pixels_per_unit).as_vec2(),
             confidence_falloff: (normal_per_slope / HALF_CONFIDENCE_ANGLE).powi(2) as f32,
-            padding: [0.0; 3],
+            padding: 0.0,
         }
     }
 }

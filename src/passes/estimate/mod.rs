@@ -6,6 +6,7 @@ mod program;
 
 use anyhow::Result;
 use ash::vk;
+use glam::{I16Vec2, Vec3};
 
 use self::pass::EstimatorPass;
 pub use self::program::{Program, in_subpass};
@@ -38,8 +39,8 @@ impl Estimate {
         Ok(Self(passes))
     }
 
-    /// `n * 0.5 + 0.5` and the confidence, with a layer for each of the depth's. Between frames it
-    /// is ready to be sampled.
+    /// As `normals/output.glsl` says, with a layer for each of the depth's. Between frames it is
+    /// ready to be sampled.
     pub fn normals(&self) -> &Image {
         &self.0[self.0.len() - 1].image
     }
@@ -64,4 +65,12 @@ impl Estimate {
             commands.timed("estimate", passes)
         });
     }
+}
+
+/// A texel of `include/packed_normal.glsl`. The sky is zero.
+pub fn unpack_normal(texel: [i16; 2]) -> Vec3 {
+    let xy = I16Vec2::from(texel).as_vec2() / f32::from(i16::MAX);
+    let z = 1.0 - xy.abs().element_sum();
+    let normal = (xy + xy.signum() * z.min(0.0)).extend(z).normalize();
+    if texel == [i16::MIN; 2] { Vec3::ZERO } else { normal }
 }

@@ -37,8 +37,7 @@ impl EstimatorPass {
     ) -> Result<Self> {
         let (gpu, count) = (&depth.handle.gpu, depth.range.layer_count);
         let spirv = program.spirv(shaders)?;
-        let format =
-            if program.floats { Format::R32G32B32A32_SFLOAT } else { Format::R8G8B8A8_UNORM };
+        let format = if program.floats { Format::R32G32B32A32_SFLOAT } else { Format::R32_UINT };
         let pass = (program.tile.is_none())
             .then(|| SinglePass::new(gpu, SinglePassDesc::new("estimate", &[format])))
             .transpose()?;
@@ -46,10 +45,7 @@ impl EstimatorPass {
         let written_as = if pass.is_some() { Usage::COLOR_ATTACHMENT } else { Usage::STORAGE };
         let usage = written_as | Usage::SAMPLED | Usage::TRANSFER_SRC;
         let desc = ImageDesc::new("estimate", format, depth.size, usage);
-        // A tuned kernel packs the four bytes itself.
-        let packs = program.kernel == Kernel::Tuned && !program.floats;
-        let layer_format = packs.then_some(Format::R32_UINT);
-        let image = Image::new(gpu, ImageDesc { layers: Some(count), layer_format, ..desc })?;
+        let image = Image::new(gpu, ImageDesc { layers: Some(count), ..desc })?;
 
         let layer = |index: u32| -> Result<Layer> {
             let sampled = |image: &Image| Binding::Sampled(image.layer(index), sampler);

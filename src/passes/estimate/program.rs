@@ -35,7 +35,7 @@ impl Program {
             None => Self::plain(path, plugged),
             Some(TunedKernel::Block) => Self::tuned("normals/tuned/block.comp", plugged, [64, 16]),
             Some(TunedKernel::Refined) => {
-                Self::tuned("normals/tuned/refined.comp", bare.clone(), [30, 14])
+                Self::tuned("normals/tuned/refined.comp", bare.clone(), [64, 16])
             }
         };
         let first = normals.row().and_then(|row| row.first_pass);
@@ -56,9 +56,7 @@ impl Program {
     }
 
     fn with_floats(self, floats: bool) -> Self {
-        // Only a compute shader has to declare the format that it writes.
-        let variant = self.variant.defining((floats && self.tile.is_some()).then_some("FLOATS"));
-        Self { variant, floats, ..self }
+        Self { variant: self.variant.defining(floats.then_some("FLOATS")), floats, ..self }
     }
 
     pub(super) fn spirv(&self, shaders: &Shaders) -> Result<Vec<u32>> {

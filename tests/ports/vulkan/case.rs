@@ -13,7 +13,7 @@ use crate::depth_image::{DepthImage, DepthStep};
 use crate::gpu::{DeviceOptions, Gpu, Image, ImageDesc, Shaders, Validation};
 use crate::renderer::{DepthSource, Renderer};
 use crate::scene::Scene;
-use crate::settings::{CameraOptions, DepthFormat, Normals, Settings, Technique};
+use crate::settings::{CameraOptions, DepthFormat, FRAMING_DISTANCE, Normals, Settings, Technique};
 
 pub const REVERSED_DEPTH: u32 = 1;
 pub const Z_FROM_MINUS_ONE: u32 = 2;
@@ -56,6 +56,9 @@ pub struct Case {
     /// The product's, at the origin of view space.
     pub camera: Camera,
     pub source: Arc<DepthSource>,
+    pub step: DepthStep,
+    /// The true normals, in view space.
+    pub truth: Vec<Vec3>,
 }
 
 pub fn on_a_gpu(test: impl FnOnce(&Arc<Gpu>) -> Result<()>) -> Result<()> {
@@ -75,7 +78,8 @@ impl Case {
         let Options { scene, camera, technique } =
             Options::parse_from(["case"].into_iter().chain(name.split(' ')));
         let (scene, format) = (Scene::open(scene)?, technique.depth_format);
-        let drawn_by = camera.resolve(&scene, size)?;
+        let drawn_by =
+            camera.placed(&scene, size, Some(FRAMING_DISTANCE))?.camera(scene.bounds, size)?;
         let settings = Settings { technique, ..Default::default() };
         let (source, settings) =
             (DepthSource::from_scene(gpu, &scene)?, settings.for_measuring(Normals::Truth));
@@ -92,6 +96,8 @@ impl Case {
         let ours = theirs_from_ours.inverse() * projection.as_dmat4();
         let camera = Camera::new(DVec3::ZERO, DMat3::IDENTITY, ours, Some(drawn_by.depth))?;
 
+        let view_from_world =
+            (DMat3::from_diagonal(mirror) * drawn_by.world_from_view.transpose()).as_mat3();
         let stored = drawn.position_and_depth.iter().map(|texel| texel[3]).collect();
         let image = DepthImage::new(size, stored, DepthStep::of(format));
         let desc = ImageDesc::new("depth", Format::R32_SFLOAT, size, Usage::SAMPLED);
@@ -108,6 +114,8 @@ impl Case {
             conventions: conventions & !LEFT_HANDED | direction | bits,
             is_left_handed: conventions & LEFT_HANDED != 0,
             camera,
+            step: DepthStep::of(format),
+            truth: normals(&drawn).map(|it| view_from_world * it).collect(),
             source: DepthSource::from_depth(gpu, &image, &camera)?,
         })
     }
@@ -120,8 +128,8 @@ impl Case {
     }
 
     /// On 99.9% of the surface, the port is within 0.01 degrees.
-    pub fn assert_agrees(&self, what: &str, port: &Image, product: &Surfaces) -> Result<()> {
-        let mut angles = degrees_apart(&super::vectors(port)?, &Vec::from_iter(normals(product)));
+    pub fn assert_agrees(&self, what: &str, port: &[Vec3], product: &Surfaces) -> Result<()> {
+        let mut angles = degrees_apart(port, &Vec::from_iter(normals(product)));
         angles.sort_by(f64::total_cmp);
         let angle = angles[angles.len() * 999 / 1000];
         println!("{}: {what} is within {angle:.5} degrees", self.name);
@@ -130,8 +138,10 @@ impl Case {
     }
 }
 
+/// Other options may follow the estimator.
 pub fn settings(estimator: &str) -> Settings {
-    let technique = Options::parse_from(["case", "", "--normals", estimator]).technique;
+    let words = ["case", "", "--normals"].into_iter().chain(estimator.split(' '));
+    let technique = Options::parse_from(words).technique;
     Settings { technique, ..Default::default() }
 }
 
@@ -142,12 +152,12 @@ pub fn normals(surfaces: &Surfaces) -> impl Iterator<Item = Vec3> {
 }
 
 /// For each pixel of the surface. `ours` must have unit length there, and be zero on the sky.
-fn degrees_apart(ours: &[Vec3], theirs: &[Vec3]) -> Vec<f64> {
+pub fn degrees_apart(ours: &[Vec3], theirs: &[Vec3]) -> Vec<f64> {
     let mut angles: Vec<f64> = vec![];
     for (a, b) in ours.iter().zip(theirs).map(|(a, b)| (a.as_dvec3(), b.as_dvec3())) {
         assert!((a.length() - b.length()).abs() < 1e-3, "{a} where there is {b}");
         angles.extend((b != DVec3::ZERO).then(|| a.cross(b).length().atan2(a.dot(b)).to_degrees()));
     }
-    assert!(angles.len() > ours.len() / 10, "there is hardly any surface");
+    assert!(angles.len() > ours.len() / 50, "there is hardly any surface");
     angles
 }

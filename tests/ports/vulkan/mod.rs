@@ -2,6 +2,7 @@
 //! run shaders with the crate's own Vulkan.
 
 mod case;
+mod headline;
 mod kernel;
 mod program;
 
@@ -54,7 +55,7 @@ fn is_the_product(file: &str) -> Result<()> {
         for case in cases(gpu)? {
             for (name, program) in &estimators {
                 let normals = program.as_ref().unwrap().run(&case, None)?;
-                case.assert_agrees(name, &normals, &case.product(name, None)?)?;
+                case.assert_agrees(name, &vectors(&normals)?, &case.product(name, None)?)?;
             }
             let (product, [width, _]) = (case.product("star", None)?, case.depth.size);
             let positions = vectors(&position.run(&case, None)?)?;
@@ -82,7 +83,7 @@ fn the_glsl_smooths_as_the_product_does() -> Result<()> {
         for case in cases(gpu)? {
             let faceted = star.run(&case, None)?;
             let smooth = columns.run(&case, Some(&rows.run(&case, Some(&faceted))?))?;
-            case.assert_agrees("smooth", &smooth, &case.product("star", Some(40.0))?)?;
+            case.assert_agrees("smooth", &vectors(&smooth)?, &case.product("star", Some(40.0))?)?;
         }
         Ok(())
     })

@@ -156,11 +156,10 @@ static void GetPhysicalDeviceFeatures2(VkPhysicalDevice gpu, VkPhysicalDeviceFea
     VkPhysicalDevicePortabilitySubsetFeaturesKHR *subset =
         find(out, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PORTABILITY_SUBSET_FEATURES_KHR);
     if (!subset) return;
-    // Only the two that the product knows of, so that the use of any other is reported.
+    // Only the one that the product knows of, so that the use of any other is reported.
     *subset = (VkPhysicalDevicePortabilitySubsetFeaturesKHR){
         .sType = subset->sType,
         .pNext = subset->pNext,
-        .imageViewFormatReinterpretation = !is("bare"),
         .mutableComparisonSamplers = !is("bare"),
     };
 }

@@ -37,7 +37,6 @@ impl Device {
             "has no local read",
             "cannot shade each sample",
             "cannot store numbers from a fragment shader",
-            "has no imageViewFormatReinterpretation",
             "has no mutableComparisonSamplers",
             "has no subgroup ballots and shuffles",
         ];

@@ -11,12 +11,12 @@ const int REACH = 2;
 #include <plug_in>
 
 void main() {
-    gather_window(ivec2(gl_GlobalInvocationID.xy) * BLOCK);
+    gather_window(ivec2(gl_LocalInvocationID.xy) * BLOCK);
     if (is_all_sky()) {
-        [[unroll]] for (int i = 0; i < BLOCK_PIXELS; i++) keep(i, SKY_TEXEL);
+        [[unroll]] for (int i = 0; i < BLOCK_PIXELS; i++) keep(block_pixel(i), SKY_TEXEL);
     } else {
         [[unroll]] for (int i = 0; i < BLOCK_PIXELS; i++) {
-            keep(i, texel_of(block_pixel(i), estimate_normal(block_pixel(i))));
+            keep(block_pixel(i), texel_of(block_pixel(i), estimate_normal(block_pixel(i))));
         }
     }
     store_what_was_kept();

@@ -8,7 +8,9 @@ const int REACH = 0;
 #include "exchange.glsl"
 
 void main() {
-    gather_window(ivec2(gl_GlobalInvocationID.xy) * BLOCK);
-    [[unroll]] for (int i = 0; i < BLOCK_PIXELS; i++) keep(i, floatBitsToUint(depth_at(block_pixel(i))));
+    gather_window(ivec2(gl_LocalInvocationID.xy) * BLOCK);
+    [[unroll]] for (int i = 0; i < BLOCK_PIXELS; i++) {
+        keep(block_pixel(i), floatBitsToUint(depth_at(block_pixel(i))));
+    }
     store_what_was_kept();
 }

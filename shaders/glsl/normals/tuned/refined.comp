@@ -1,61 +1,57 @@
 #version 450
-// The tuned compute kernel of refined: each local plane is fitted once, and lent through shared memory.
-// A work group's outermost pixels only lend their planes, so groups overlap by two.
+// The tuned compute kernel of refined. The few pixels that need the fan lie along edges, and each would
+// hold up its whole subgroup. So they wait in a queue, which the work group then takes side by side.
 // variants: - FLOATS
 
-const ivec2 BLOCK = ivec2(1, 4);
-const int REACH = 1;
+const ivec2 BLOCK = ivec2(2, 4);
+const int REACH = 2;
 
 #include "window.glsl"
-#include "texel.glsl"
-#define SHARES_LOCAL_PLANES
+#include "exchange.glsl"
 #include "../refined.glsl"
 
-const ivec2 TILE = GROUP * BLOCK - 2;
+// An entry is a thread's index times BLOCK_PIXELS, plus the pixel's index in that thread's block.
+shared uint queue[THREADS * BLOCK_PIXELS], queue_length;
 
-// The planes are in reading order, with room for a row and a pixel more at each end. So at the
-// group's edge a thread reads padding or the wrong row, but only for a pixel that is not stored.
-const int ROW = GROUP.x * BLOCK.x, PADDING = ROW + 1, SLOTS = PADDING + THREADS * BLOCK_PIXELS + PADDING;
-shared vec2 lent_slopes[SLOTS];
-shared float lent_variances[SLOTS];
-Plane own_planes[BLOCK_PIXELS];
-
-int slot(ivec2 pixel) {
-    ivec2 block = ivec2(gl_LocalInvocationID.xy) * BLOCK;
-    return block.y * ROW + block.x + (PADDING + pixel.y * ROW + pixel.x);
+void keep_or_queue() {
+    uint waiting = 0u;
+    [[unroll]] for (int i = 0; i < BLOCK_PIXELS; i++) {
+        ivec2 pixel = block_pixel(i);
+        float depth = depth_at(pixel);
+        vec3 slope = unproject_straight_slope(taps_at(pixel), depth_step(depth));
+        confidence = confidence_at(pixel, depth, slope.xy, depth_step(depth) * depth_step(depth) / 12.0);
+        Texel texel = texel_of(pixel, normal_at(pixel, depth, slope.xy));
+        if (slope.z == 0.0 && !is_sky(depth)) waiting |= 1u << i;
+        else keep(pixel, texel);
+    }
+    if (waiting == 0u) return;
+    uint place = atomicAdd(queue_length, uint(bitCount(waiting)));
+    for (; waiting != 0u; waiting &= waiting - 1u) {
+        queue[place++] = gl_LocalInvocationIndex * uint(BLOCK_PIXELS) + uint(findLSB(waiting));
+    }
 }
 
-Plane plane_at(ivec2 pixel) {
-    if (all(lessThan(uvec2(pixel), uvec2(BLOCK)))) return own_planes[pixel.y * BLOCK.x + pixel.x];
-    return Plane(lent_slopes[slot(pixel)], lent_variances[slot(pixel)]);
+void run_fan(uint entry) {
+    uint thread = entry / uint(BLOCK_PIXELS);
+    ivec2 block = ivec2(thread % uint(GROUP.x), thread / uint(GROUP.x)) * BLOCK;
+    gather_window(block + block_pixel(int(entry % uint(BLOCK_PIXELS))));
+    const ivec2 PIXEL = ivec2(0);
+    float depth = depth_at(PIXEL);
+    vec3 slope = unproject_fan_slope(taps_at(PIXEL), sky_depth, depth_step(depth), pixel_width_at(depth));
+    confidence = confidence_at(PIXEL, depth, slope.xy, slope.z);
+    keep(PIXEL, texel_of(PIXEL, normal_at(PIXEL, depth, slope.xy)));
 }
 
 void main() {
-    ivec2 block_in_tile = ivec2(gl_LocalInvocationID.xy) * BLOCK - 1;
-    gather_window(ivec2(gl_WorkGroupID.xy) * TILE + block_in_tile);
-    bool is_empty = is_all_sky();
-    if (is_empty) {
-        [[unroll]] for (int i = 0; i < BLOCK_PIXELS; i++) own_planes[i] = SKY_PLANE;
+    if (gl_LocalInvocationIndex == 0u) queue_length = 0u;
+    barrier();
+    gather_window(ivec2(gl_LocalInvocationID.xy) * BLOCK);
+    if (is_all_sky()) {
+        [[unroll]] for (int i = 0; i < BLOCK_PIXELS; i++) keep(block_pixel(i), SKY_TEXEL);
     } else {
-        [[unroll]] for (int i = 0; i < BLOCK_PIXELS; i++) own_planes[i] = local_plane(block_pixel(i));
-    }
-    [[unroll]] for (int i = 0; i < BLOCK_PIXELS; i++) {
-        lent_slopes[slot(block_pixel(i))] = own_planes[i].slope;
-        lent_variances[slot(block_pixel(i))] = own_planes[i].variance;
+        keep_or_queue();
     }
     barrier();
-
-    Texel texels[BLOCK_PIXELS];
-    if (is_empty) {
-        [[unroll]] for (int i = 0; i < BLOCK_PIXELS; i++) texels[i] = SKY_TEXEL;
-    } else {
-        [[unroll]] for (int i = 0; i < BLOCK_PIXELS; i++) {
-            texels[i] = texel_of(block_pixel(i), estimate_normal(block_pixel(i)));
-        }
-    }
-    [[unroll]] for (int i = 0; i < BLOCK_PIXELS; i++) {
-        ivec2 pixel = block_pixel(i);
-        bool is_in_tile = all(lessThan(uvec2(block_in_tile + pixel), uvec2(TILE)));
-        if (is_in_tile && is_in_image(pixel)) store(image_pixel(pixel), texels[i]);
-    }
+    for (uint i = gl_LocalInvocationIndex; i < queue_length; i += uint(THREADS)) run_fan(queue[i]);
+    store_what_was_kept();
 }

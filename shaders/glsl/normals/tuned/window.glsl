@@ -10,17 +10,18 @@
 
 // Every device allows 128 threads.
 layout(local_size_x = 32, local_size_y = 4) in;
-const ivec2 GROUP = ivec2(gl_WorkGroupSize.xy);
+const ivec2 GROUP = ivec2(gl_WorkGroupSize.xy), TILE = GROUP * BLOCK;
 const int THREADS = GROUP.x * GROUP.y, BLOCK_PIXELS = BLOCK.x * BLOCK.y;
 
 // Rounded up to whole gathers.
 const ivec2 WINDOW = (BLOCK + 2 * REACH + 1) & ~1;
 
-ivec2 corner;
+ivec2 corner, corner_in_tile;
 float window[WINDOW.y][WINDOW.x];
 
-void gather_window(ivec2 block_corner) {
-    corner = block_corner;
+void gather_window(ivec2 block_in_tile) {
+    corner_in_tile = block_in_tile;
+    corner = ivec2(gl_WorkGroupID.xy) * TILE + block_in_tile;
     [[unroll]] for (int y = 0; y < WINDOW.y; y += 2) {
         [[unroll]] for (int x = 0; x < WINDOW.x; x += 2) {
             vec2 between_four = vec2(corner) * uv_per_pixel + vec2(ivec2(x, y) + 1 - REACH) * uv_per_pixel;
@@ -59,8 +60,15 @@ bool is_all_sky() {
     return is_all;
 }
 
-vec2 image_slope(vec2 slope) {
-    return slope;
+// Unlike the plain version, this is not of unit length.
+vec3 normal_at(ivec2 pixel, float depth, vec2 slope) {
+    // It is normal_from_slope, in an order that takes eleven multiply-adds.
+    vec2 xy = centre_of(pixel);
+    float depth_at_origin = fma(-slope.y, xy.y, fma(-slope.x, xy.x, depth));
+    mat4x3 m = transpose(normal_from_plane);
+    return fma(vec3(depth_at_origin), m[3], fma(vec3(slope.y), m[1], fma(vec3(slope.x), m[0], -m[2])));
 }
 
-#include "normal.glsl"
+float confidence_at(ivec2 pixel, float depth, vec2 slope, float variance) {
+    return confidence_from_variance(normal_at(pixel, depth, slope), variance);
+}
