@@ -1,16 +1,23 @@
-//! World positions and normals from a depth attachment, in one render pass with two subpasses.
-//! This file is only the window: start at `record` in renderer.rs. The `unsafe` functions share one
-//! contract: the handles that they are given are alive, and all come from the same device.
+//! World positions and normals from depth alone. This file is only the window: start at `record` in
+//! renderer.rs. The `unsafe` functions share one contract: the handles that they are given are
+//! alive, and all come from the same device.
 
+mod attachments;
+mod buffer;
 mod camera;
 mod device;
+mod frame;
+mod image;
 mod instance;
 mod pipelines;
+mod present;
 mod render_pass;
 mod renderer;
 mod scene;
 mod swapchain;
+mod timings;
 
+use renderer::Renderer;
 use std::{error::Error, fmt::Display, num::NonZeroUsize, time::Instant};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowId};
@@ -19,7 +26,7 @@ use winit::{application::ApplicationHandler, event::WindowEvent, keyboard::Named
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 struct App {
-    renderer: Option<renderer::Renderer>,
+    renderer: Option<Renderer>,
     start: Instant,
     frames: Option<usize>,
     time: Option<f64>,
@@ -27,7 +34,13 @@ struct App {
 }
 
 fn main() {
-    let mut app = App { renderer: None, start: Instant::now(), frames: None, time: None, mode: 0 };
+    let mut app = App {
+        renderer: None,
+        start: Instant::now(),
+        frames: None,
+        time: None,
+        mode: 0,
+    };
     let mut arguments = std::env::args().skip(1);
     while let Some(flag) = arguments.next() {
         let value = arguments.next().unwrap_or_default();
@@ -37,7 +50,8 @@ fn main() {
             _ => fail("usage: unproject-sample [--frames N] [--time SECONDS]"),
         }
     }
-    EventLoop::new().and_then(|events| events.run_app(&mut app)).unwrap_or_else(fail);
+    let event_loop = EventLoop::new().unwrap_or_else(fail);
+    event_loop.run_app(&mut app).unwrap_or_else(fail);
 }
 
 /// winit's callbacks cannot return an error, so every error ends the process here.
@@ -51,22 +65,24 @@ impl ApplicationHandler for App {
         let attributes = Window::default_attributes().with_title("unproject sample");
         let window = event_loop.create_window(attributes).unwrap_or_else(fail);
         window.request_redraw();
-        self.renderer = Some(unsafe { renderer::Renderer::new(window) }.unwrap_or_else(fail));
+        self.renderer = Some(unsafe { Renderer::new(window) }.unwrap_or_else(fail));
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(renderer) = &mut self.renderer else { return };
+        let Some(renderer) = &mut self.renderer else {
+            return;
+        };
         match event {
             WindowEvent::RedrawRequested if !event_loop.exiting() => {
                 let seconds = self.time.unwrap_or(self.start.elapsed().as_secs_f64());
                 unsafe { renderer.draw(seconds, self.mode) }.unwrap_or_else(fail);
                 if self.frames == Some(renderer.drawn) {
-                    (0..2).for_each(|slot| unsafe { renderer.wait(slot) }.unwrap_or_else(fail));
-                    println!("{}", unsafe { renderer.median_times() });
+                    unsafe { renderer.finish() }.unwrap_or_else(fail);
+                    println!("{}", renderer.median_times());
                     event_loop.exit();
                 } else if renderer.drawn % 30 == 29 {
-                    let times = unsafe { renderer.median_times() };
-                    renderer.gpu.instance.window.set_title(&format!("Space: next view | {times}"));
+                    let title = format!("Space: next view | {}", renderer.median_times());
+                    renderer.gpu.instance.window.set_title(&title);
                 }
             }
             // Wayland may never report a swapchain as out of date, so we do not wait for that.

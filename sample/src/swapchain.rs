@@ -1,134 +1,121 @@
-//! All that depends on the window's size: the swapchain, the depth image and the framebuffers.
+//! The swapchain, and the image that stands in for it when the window has an odd size.
 
-use crate::{Result, device::Gpu, instance::Instance, pipelines::Pipelines};
-use ash::vk::{self, ImageAspectFlags as Aspect, ImageUsageFlags as Usage};
-use ash::vk::{Format, FormatFeatureFlags as Feature};
-use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
+use crate::image::{self, Image};
+use crate::{Result, device::Gpu};
+use ash::vk::{self, ImageUsageFlags as Usage};
 
 #[derive(Default)]
 pub struct Swapchain {
     pub handle: vk::SwapchainKHR,
-    pub extent: vk::Extent2D,
     pub fits_window: bool,
-    depth_image: vk::Image,
-    depth_memory: Allocation,
-    depth_view: vk::ImageView,
-    color_views: Vec<vk::ImageView>,
-    pub framebuffers: Vec<vk::Framebuffer>,
+    pub extent: vk::Extent2D,
+    /// The size that is drawn. A derivative needs all four pixels of a 2x2 quad, and at an odd size
+    /// the last column or row would have no partners.
+    pub even_extent: vk::Extent2D,
+    pub images: Vec<Image>,
+    /// Only at an odd size: frames are drawn into this, and `present.rs` crops them.
+    pub padded: Option<Image>,
     /// There is one for each image, not for each frame in flight. No fence tells when a present has
     /// finished with its semaphore: only acquiring the same image again proves it.
     pub rendered: Vec<vk::Semaphore>,
 }
 
-/// While the window has no area, as when it is minimised on Windows, the result has no images.
-pub unsafe fn create(gpu: &mut Gpu, pipelines: &Pipelines, old: &Swapchain) -> Result<Swapchain> {
-    let Instance { surface_api, surface, window, .. } = &gpu.instance;
-    let caps = surface_api.get_physical_device_surface_capabilities(gpu.physical, *surface)?;
+impl Swapchain {
+    /// What to draw into, for the image that was acquired.
+    pub fn target(&self, index: usize) -> &Image {
+        self.padded.as_ref().unwrap_or(&self.images[index])
+    }
+}
+
+/// There is none while the window has no area, as when it is minimised on Windows.
+pub unsafe fn create(gpu: &Gpu, old: vk::SwapchainKHR) -> Result<Option<Swapchain>> {
+    let (api, surface) = (&gpu.instance.surface_api, gpu.instance.surface);
+    let caps = api.get_physical_device_surface_capabilities(gpu.adapter.physical, surface)?;
     let mut extent = caps.current_extent;
     // On Wayland a surface has no size of its own: it takes the swapchain's.
     if extent.width == u32::MAX {
-        extent.width = window.inner_size().width.min(caps.max_image_extent.width);
-        extent.height = window.inner_size().height.min(caps.max_image_extent.height);
+        let size = gpu.instance.window.inner_size();
+        extent.width = size.width.min(caps.max_image_extent.width);
+        extent.height = size.height.min(caps.max_image_extent.height);
     }
     if extent.width == 0 || extent.height == 0 {
-        return Ok(Swapchain::default());
+        return Ok(None);
     }
 
-    let (depth_format, color_format) = choose_formats(gpu)?;
+    let format = gpu.color_format;
+    let even_extent = vk::Extent2D {
+        width: extent.width.next_multiple_of(2),
+        height: extent.height.next_multiple_of(2),
+    };
+    let mut image_usage = Usage::COLOR_ATTACHMENT;
+    let mut padded = None;
+    if even_extent != extent {
+        image_usage |= Usage::TRANSFER_DST;
+        if !caps.supported_usage_flags.contains(image_usage) {
+            return Err("the window cannot be copied to, so its sides must be even".into());
+        }
+        let samples = vk::SampleCountFlags::TYPE_1;
+        let usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC;
+        padded = Some(image::create(
+            gpu,
+            c"padded color",
+            format,
+            even_extent,
+            samples,
+            usage,
+        )?);
+    }
+
     // One spare image saves waiting for the display. A maximum of 0 means no limit.
-    let max_images = if caps.max_image_count == 0 { u32::MAX } else { caps.max_image_count };
+    let image_count = match caps.max_image_count {
+        0 => caps.min_image_count + 1,
+        maximum => maximum.min(caps.min_image_count + 1),
+    };
     // The lowest of the supported bits is OPAQUE, wherever that is offered.
     let alpha = 1 << caps.supported_composite_alpha.as_raw().trailing_zeros();
-    let info = vk::SwapchainCreateInfoKHR::default()
-        .surface(*surface)
-        .min_image_count(max_images.min(caps.min_image_count + 1))
-        .image_format(color_format)
+    let swapchain_info = vk::SwapchainCreateInfoKHR::default()
+        .surface(surface)
+        .min_image_count(image_count)
+        .image_format(format)
         .image_color_space(vk::ColorSpaceKHR::SRGB_NONLINEAR)
         .image_extent(extent)
         .image_array_layers(1)
-        .image_usage(Usage::COLOR_ATTACHMENT)
+        .image_usage(image_usage)
+        .image_sharing_mode(vk::SharingMode::EXCLUSIVE)
         .pre_transform(caps.current_transform)
         .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alpha))
         .present_mode(vk::PresentModeKHR::FIFO)
-        .old_swapchain(old.handle);
-    let handle = gpu.swapchain_api.create_swapchain(&info, None)?;
-    let mut new = Swapchain { handle, extent, fits_window: true, ..Default::default() };
+        .old_swapchain(old);
+    let handle = gpu.swapchain_api.create_swapchain(&swapchain_info, None)?;
 
-    // Depth is transient: it is only ever an attachment, so it cannot be sampled or copied.
-    let usage = Usage::DEPTH_STENCIL_ATTACHMENT | Usage::INPUT_ATTACHMENT;
-    let info = vk::ImageCreateInfo::default()
-        .image_type(vk::ImageType::TYPE_2D)
-        .format(depth_format)
-        .extent(extent.into())
-        .mip_levels(1)
-        .array_layers(1)
-        .samples(vk::SampleCountFlags::TYPE_1)
-        .usage(usage | Usage::TRANSIENT_ATTACHMENT);
-    new.depth_image = gpu.device.create_image(&info, None)?;
-    new.depth_memory = gpu.allocator.allocate(&AllocationCreateDesc {
-        name: "depth",
-        requirements: gpu.device.get_image_memory_requirements(new.depth_image),
-        location: gpu_allocator::MemoryLocation::GpuOnly,
-        linear: false,
-        allocation_scheme: AllocationScheme::GpuAllocatorManaged,
-    })?;
-    let memory = &new.depth_memory;
-    gpu.device.bind_image_memory(new.depth_image, memory.memory(), memory.offset())?;
-
-    let create_view = |image: vk::Image, format: vk::Format, aspect: Aspect| {
-        let whole = vk::ImageSubresourceRange::default().level_count(1).layer_count(1);
-        let info = vk::ImageViewCreateInfo::default()
-            .image(image)
-            .view_type(vk::ImageViewType::TYPE_2D)
-            .format(format)
-            .subresource_range(whole.aspect_mask(aspect));
-        gpu.device.create_image_view(&info, None)
-    };
-    new.depth_view = create_view(new.depth_image, depth_format, Aspect::DEPTH)?;
+    let (mut images, mut rendered) = (Vec::new(), Vec::new());
     for image in gpu.swapchain_api.get_swapchain_images(handle)? {
-        let views = [new.depth_view, create_view(image, color_format, Aspect::COLOR)?];
-        let info = vk::FramebufferCreateInfo::default()
-            .render_pass(pipelines.render_pass)
-            .attachments(&views)
-            .width(extent.width)
-            .height(extent.height)
-            .layers(1);
-        new.color_views.push(views[1]);
-        new.framebuffers.push(gpu.device.create_framebuffer(&info, None)?);
-        new.rendered.push(gpu.device.create_semaphore(&Default::default(), None)?);
+        images.push(image::with_view(gpu, c"swapchain", image, format)?);
+        let semaphore = gpu.device.create_semaphore(&Default::default(), None)?;
+        gpu.name(semaphore, c"rendered")?;
+        rendered.push(semaphore);
     }
-
-    // Subpass 1 reads the new depth image from now on.
-    let depth = [vk::DescriptorImageInfo::default()
-        .image_view(new.depth_view)
-        .image_layout(vk::ImageLayout::DEPTH_STENCIL_READ_ONLY_OPTIMAL)];
-    let write = vk::WriteDescriptorSet::default().dst_set(pipelines.depth_input).dst_binding(0);
-    let write = write.descriptor_type(vk::DescriptorType::INPUT_ATTACHMENT).image_info(&depth);
-    gpu.device.update_descriptor_sets(&[write], &[]);
-    Ok(new)
+    Ok(Some(Swapchain {
+        handle,
+        fits_window: true,
+        extent,
+        even_extent,
+        images,
+        padded,
+        rendered,
+    }))
 }
 
-pub unsafe fn destroy(gpu: &mut Gpu, swapchain: Swapchain) -> Result<()> {
-    for index in 0..swapchain.framebuffers.len() {
-        gpu.device.destroy_semaphore(swapchain.rendered[index], None);
-        gpu.device.destroy_framebuffer(swapchain.framebuffers[index], None);
-        gpu.device.destroy_image_view(swapchain.color_views[index], None);
+pub unsafe fn destroy(gpu: &Gpu, swapchain: Swapchain) {
+    for semaphore in swapchain.rendered {
+        gpu.device.destroy_semaphore(semaphore, None);
     }
-    gpu.device.destroy_image_view(swapchain.depth_view, None);
-    gpu.device.destroy_image(swapchain.depth_image, None);
+    // The images themselves go with the swapchain.
+    for image in swapchain.images {
+        gpu.device.destroy_image_view(image.view, None);
+    }
+    if let Some(padded) = swapchain.padded {
+        image::destroy(gpu, padded);
+    }
     gpu.swapchain_api.destroy_swapchain(swapchain.handle, None);
-    Ok(gpu.allocator.free(swapchain.depth_memory)?)
-}
-
-pub unsafe fn choose_formats(gpu: &Gpu) -> Result<(Format, Format)> {
-    let Instance { api, surface_api, surface, .. } = &gpu.instance;
-    // Every device can draw into one of these two. The float gives the better normals.
-    let float = api.get_physical_device_format_properties(gpu.physical, Format::D32_SFLOAT);
-    let has_float = float.optimal_tiling_features.contains(Feature::DEPTH_STENCIL_ATTACHMENT);
-    let depth = if has_float { Format::D32_SFLOAT } else { Format::X8_D24_UNORM_PACK32 };
-    // A surface that has an 8-bit UNORM format has its sRGB twin too, and some have only the twin.
-    let offered = surface_api.get_physical_device_surface_formats(gpu.physical, *surface)?;
-    let srgb = [Format::B8G8R8A8_SRGB, Format::R8G8B8A8_SRGB];
-    let color = offered.iter().find(|offer| srgb.contains(&offer.format));
-    Ok((depth, color.ok_or("the window has no 8-bit sRGB format")?.format))
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154,SC2016 # scripts/figures sources this; jq has variables too
-# The three estimators of the subpass side by side, with their errors and times, for lesson.md.
+# The three estimators of the subpass side by side, with their errors and times, for subpass.md.
 
 columns=()
 for normals in quad subgroup multisample; do
@@ -25,7 +25,7 @@ table_by_jq -n "$short_name"' [inputs] as $runs
     (("quad", "subgroup", "multisample", "extrapolate") as $name | ["`\($name)`"] + [$runs[]
         | (errors($name) | geometric_mean | fixed(2) + "°"),
         ([errors($name), errors("quad")] | transpose | map(.[0] / .[1]) | geometric_mean, max | fixed(2))])' \
-    {docs/records,"$work"}/subpass-errors.json | replace_table docs/lesson.md subpass-errors
+    {docs/records,"$work"}/subpass-errors.json | replace_table docs/subpass.md subpass-errors
 
 table_by_jq -n "$short_name"' input as $run
     | def us($name; $path): .[] | select(.name == $name and .path == $path).median_us;
@@ -34,4 +34,4 @@ table_by_jq -n "$short_name"' input as $run
     | ["\($path) `\($name)`", ($run.rows | (us($name; $path) | fixed(0)),
         (us($name; $path) / us("star"; "fragment") | fixed(2))),
         (($run.frames | us($name; $path) | fixed(0)) // "")])' \
-    docs/records/4k.json | replace_table docs/lesson.md subpass-times
+    docs/records/4k.json | replace_table docs/subpass.md subpass-times

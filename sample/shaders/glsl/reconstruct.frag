@@ -1,12 +1,12 @@
 #version 450
-// Subpass 1: each pixel's world position and normal, from the depth attachment alone.
+// Each pixel's world position and normal, from depth alone.
 
 #include "reconstruct.glsl"
 
 layout(input_attachment_index = 0, set = 0, binding = 0) uniform subpassInput depth_attachment;
 layout(location = 0) out vec4 color;
 
-layout(push_constant) uniform InverseConstants {
+layout(push_constant) uniform ReconstructConstants {
     mat4 eye_relative_from_pixel; // Pixels are what reconstruct.glsl calls the screen.
     mat3x4 normal_from_plane;
     vec3 eye;

@@ -1,5 +1,5 @@
 #version 450
-// Subpass 0. There is no fragment shader: depth is all that the scene leaves behind.
+// There is no fragment shader: depth is all that the scene leaves behind.
 
 layout(push_constant) uniform SceneConstants {
     mat4 clip_from_world;

@@ -10,6 +10,7 @@
 #define VK_NO_PROTOTYPES
 #include <dlfcn.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <vulkan/vulkan.h>
@@ -291,6 +292,7 @@ static VkResult GetPhysicalDeviceImageFormatProperties2(
 }
 
 // Memory. lavapipe has one type, and the lazily allocated type 1 is another name for it.
+// With $PRETEND_TELLS set, each allocation of that type prints a line.
 
 static void add_lazy_memory(VkPhysicalDeviceMemoryProperties *memory) {
     if (!is("apple")) return;
@@ -318,6 +320,7 @@ static void GetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryR
 
 static VkResult AllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info,
                                const VkAllocationCallbacks *allocator, VkDeviceMemory *memory) {
+    if (info->memoryTypeIndex == 1 && getenv("PRETEND_TELLS")) puts("lazily allocated");
     VkMemoryAllocateInfo passed = *info;
     passed.memoryTypeIndex = 0;
     return real_AllocateMemory(device, &passed, allocator, memory);

@@ -1,5 +1,7 @@
 //! The window and the sample, on the lesser devices.
 
+use std::env;
+
 use super::pretend::Device;
 use crate::sample::build::sample;
 use crate::support::command::{Run, command};
@@ -40,5 +42,23 @@ fn the_sample_runs_and_makes_up_no_time() {
         let is_untimed = run.stdout.matches("unavailable").count() == 3;
         assert_eq!(is_untimed, device != Device::Apple, "{}", run.stdout);
         assert!(run.stdout.contains("pretend GPU") && !run.stderr.contains("not installed"));
+    }
+}
+
+#[test]
+fn the_sample_prefers_a_gpu_to_software_and_gives_depth_its_lazily_allocated_memory() {
+    let desktop = Desktop::start();
+    let mut command = desktop.host(Device::Apple.host(sample("--frames 1")));
+    let pretend = command.get_envs().find(|(name, _)| *name == "VK_ICD_FILENAMES").unwrap().1;
+    let (pretend, real) = (pretend.unwrap().display(), env::var("VK_ICD_FILENAMES").unwrap());
+    for drivers in [format!("{real}:{pretend}"), format!("{pretend}:{real}")] {
+        command.env("VK_ICD_FILENAMES", &drivers).env("VK_DRIVER_FILES", &drivers);
+        // The loader and Mesa's layer would each sort the devices themselves.
+        command.env("VK_LOADER_DISABLE_SELECT", "1").env("NODEVICE_SELECT", "1");
+        let printed = Run::of(command.env("PRETEND_TELLS", "1")).succeeded().stdout;
+        assert!(
+            printed.contains("pretend GPU") && printed.contains("lazily allocated"),
+            "{printed}"
+        );
     }
 }

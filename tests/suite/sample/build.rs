@@ -1,52 +1,70 @@
-//! Builds a copy of the sample.
-//!
-//! Its own manifest asks for fewer features than ours, so cargo would compile half of its
-//! dependencies again. The copy gets our manifest instead, and `.ci/run` checks the sample's own.
+//! Builds copies of the sample, under its own manifest. They share one build of its dependencies.
 
 use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::LazyLock;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::source::paths;
 use crate::support::command::Run;
 
+/// Cargo takes every copy for one package, so they are made and built in turn.
+pub fn take_turn() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 pub fn sample(line: &str) -> Command {
-    static BINARY: LazyLock<PathBuf> = LazyLock::new(|| build("sample-copy", |text| text));
-    let mut command = Command::new(&*BINARY);
+    let mut command = edited(|_| {});
     command.args(line.split_whitespace());
     command
 }
 
-/// `edit` is given the text of each file.
-pub fn build(name: &str, edit: impl Fn(String) -> String) -> PathBuf {
-    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    let folder = scratch.join(name);
-    for path in paths() {
-        let relative = path.strip_prefix("sample").unwrap();
-        let is_ours = relative.to_str().unwrap().starts_with("Cargo.");
-        let mut text = edit(fs::read_to_string(if is_ours { relative } else { &path }).unwrap());
-        text = text.replace("name = \"unproject\"", &format!("name = \"{name}\""));
-        if relative == "Cargo.toml" {
-            text = manifest(&text);
-        }
-        // A file that is left alone is not compiled again.
-        let copy = folder.join(relative);
-        if fs::read_to_string(&copy).ok().as_ref() != Some(&text) {
-            fs::create_dir_all(copy.parent().unwrap()).unwrap();
-            fs::write(copy, text).unwrap();
-        }
-    }
-    let target = scratch.parent().unwrap();
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--offline", "--manifest-path"]).arg(folder.join("Cargo.toml"));
-    Run::of(cargo.arg("--target-dir").arg(target)).succeeded();
-    target.join("debug").join(name)
+pub fn recipe(name: &str) -> Command {
+    edited(|folder| apply(folder, name))
 }
 
-/// Ours, without its further targets. The tests' dependencies add features too, so they stay.
-fn manifest(ours: &str) -> String {
-    let ours = ours.replace("[dev-dependencies]", "[target.'cfg(all())'.dependencies]");
-    let tables: Vec<&str> = ours.split("\n\n").filter(|table| !table.contains("[[")).collect();
-    tables.join("\n\n") + "\n[lints.rust]\nunsafe_op_in_unsafe_fn = \"allow\"\n[workspace]\n"
+/// `edit` is given the copy's folder. A program is kept by its source, for the other drivers' runs.
+pub fn edited(edit: impl FnOnce(&Path)) -> Command {
+    let _turn = take_turn();
+    let copy = tempfile::tempdir().unwrap();
+    for path in paths("sample") {
+        let to = copy.path().join(path.strip_prefix("sample").unwrap());
+        fs::create_dir_all(to.parent().unwrap()).unwrap();
+        fs::copy(path, to).unwrap();
+    }
+    edit(copy.path());
+
+    let mut hasher = DefaultHasher::new();
+    for part in ["Cargo.toml", "Cargo.lock", "build.rs", "src", "shaders"] {
+        paths(copy.path().join(part)).for_each(|path| fs::read(path).unwrap().hash(&mut hasher));
+    }
+    let scratch = PathBuf::from(env!("CARGO_TARGET_TMPDIR"));
+    let program = scratch.join(format!("sample-{:x}", hasher.finish()));
+    if !program.exists() {
+        let target = scratch.parent().unwrap();
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["build", "--locked", "--manifest-path"]).arg(copy.path().join("Cargo.toml"));
+        let built = Run::of(cargo.arg("--target-dir").arg(target)).succeeded();
+        assert!(built.stderr.contains("Compiling unproject-sample"), "{}", built.stderr);
+        fs::copy(target.join("debug/unproject-sample"), &program).unwrap();
+    }
+    Command::new(program)
+}
+
+/// As the sample's README says. A hunk that has moved would leave the reader a file `.orig`.
+pub fn apply(folder: &Path, recipe: &str) {
+    let mut patch = Command::new("patch");
+    patch.args(["-p1", "-i", &format!("recipes/{recipe}.patch")]).current_dir(folder);
+    let run = Run::of(&mut patch);
+    let is_exact = run.status == Some(0) && !run.stdout.contains("Hunk");
+    assert!(is_exact, "{recipe} is stale: run scripts/recipes\n{}", run.stdout);
+}
+
+#[track_caller]
+pub fn replace(folder: &Path, file: &str, old: &str, new: &str) {
+    let text = fs::read_to_string(folder.join(file)).unwrap();
+    assert!(text.contains(old), "{file} has no {old}");
+    fs::write(folder.join(file), text.replace(old, new)).unwrap();
 }

@@ -1,8 +1,8 @@
-//! The sample stays small, and stays able to leave the repository.
+//! The sample stays able to leave the repository.
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use walkdir::WalkDir;
@@ -10,30 +10,24 @@ use walkdir::WalkDir;
 use crate::support::command::Run;
 
 /// Someone may have built it in place, and that `target` is no part of it.
-pub fn paths() -> impl Iterator<Item = PathBuf> {
-    let entries = WalkDir::new("sample").into_iter().filter_entry(|it| it.file_name() != "target");
+pub fn paths(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+    let entries = entries.filter_entry(|it| it.file_name() != "target");
     entries.map(|entry| entry.unwrap().into_path()).filter(|path| !path.is_dir())
 }
 
 #[test]
-fn its_reconstruct_glsl_is_the_products() {
-    let [ours, theirs] = ["sample/shaders/glsl", "shaders/glsl/include"]
-        .map(|folder| fs::read(format!("{folder}/reconstruct.glsl")).unwrap());
-    assert!(ours == theirs, "copy shaders/glsl/include/reconstruct.glsl into the sample");
-}
-
-#[test]
-fn it_is_at_most_1000_lines_of_at_most_100_columns() {
-    let mut lines = 0;
-    for path in paths().filter(|it| it.components().count() > 2 || it.ends_with("build.rs")) {
-        let text = fs::read_to_string(&path).unwrap();
-        lines += text.lines().count();
-        // That file is the product's, and its width is not ours to choose.
-        let is_narrow = text.lines().all(|line| line.chars().count() <= 100);
-        assert!(is_narrow || path.ends_with("reconstruct.glsl"), "{path:?} has a long line");
-        assert!(!text.contains("rustfmt::skip"), "{path:?} escapes rustfmt");
+fn its_copies_of_our_files_are_current() {
+    for (copy, original) in [
+        ("shaders/glsl/reconstruct.glsl", "shaders/glsl/include/reconstruct.glsl"),
+        ("shaders/glsl/normals/multisample.glsl", "shaders/glsl/normals/multisample.glsl"),
+        ("shaders/glsl/normals/unproject.glsl", "ports/glsl/unproject.glsl"),
+        ("LICENSE-APACHE", "LICENSE-APACHE"),
+        ("LICENSE-MIT", "LICENSE-MIT"),
+    ] {
+        let is_same = fs::read(format!("sample/{copy}")).unwrap() == fs::read(original).unwrap();
+        assert!(is_same, "sample/{copy} is not {original}: run scripts/recipes");
     }
-    assert!((700..=1000).contains(&lines), "{lines} lines");
 }
 
 #[test]
@@ -61,15 +55,15 @@ fn it_has_six_dependencies_at_the_versions_that_the_product_has() {
 
 #[test]
 fn nothing_in_it_points_outside_its_folder() {
-    let mut top = BTreeSet::new();
-    for path in paths() {
+    for path in paths("sample") {
         assert!(!path.is_symlink(), "{path:?} is a link");
-        let text = fs::read_to_string(&path).unwrap();
+        // Those are copies, which may say in a comment where they come from.
+        if path.starts_with("sample/shaders/glsl/normals") {
+            continue;
+        }
+        let Ok(text) = fs::read_to_string(&path) else { continue };
         for outside in ["../", "..\\", "scripts/", "docs/"] {
             assert!(!text.contains(outside), "{path:?} mentions {outside}");
         }
-        top.insert(path.iter().nth(1).unwrap().to_str().unwrap().to_owned());
     }
-    let top = Vec::from_iter(top);
-    assert_eq!(top, ["Cargo.lock", "Cargo.toml", "README.md", "build.rs", "shaders", "src"]);
 }

@@ -1,6 +1,6 @@
 //! The sample's scene and camera as analytic shapes and rays, with no matrix and no triangle.
 
-use glam::{DVec3, dvec3};
+use glam::{DVec2, DVec3, dvec2, dvec3};
 
 pub const SHAPES: [&str; 4] = ["floor", "tower", "block", "sphere"];
 
@@ -10,14 +10,20 @@ pub struct Hit {
     pub normal: DVec3,
 }
 
-/// What lies at the centre of a pixel, at a time given as `--time`.
-pub fn cast(seconds: f64, [width, height]: [u32; 2], [x, y]: [u32; 2]) -> Option<Hit> {
+/// At a time given as `--time`.
+pub fn eye(seconds: f64) -> DVec3 {
     let (sin, cos) = (0.2 * seconds).sin_cos();
-    let eye = dvec3(9.0 * sin, 5.0, 9.0 * cos);
-    let (forward, right) = (-eye.normalize(), dvec3(cos, 0.0, -sin));
-    let from_centre = |pixel: u32, size: u32| f64::from(pixel) + 0.5 - f64::from(size) / 2.0;
+    dvec3(9.0 * sin, 5.0, 9.0 * cos)
+}
+
+/// What lies at a point of the window, in pixels from its top left corner.
+pub fn cast(seconds: f64, [width, height]: [u32; 2], point: DVec2) -> Option<Hit> {
+    let eye = eye(seconds);
+    let forward = -eye.normalize();
+    let right = forward.cross(DVec3::Y).normalize();
+    let from_centre = point - dvec2(width.into(), height.into()) / 2.0;
     let focal_length = f64::from(height) / 2.0 / 22.5_f64.to_radians().tan();
-    let across = right * from_centre(x, width) + forward.cross(right) * from_centre(y, height);
+    let across = right * from_centre.x + forward.cross(right) * from_centre.y;
     let ray = (forward * focal_length + across).normalize();
 
     let hits = [

@@ -42,8 +42,8 @@ static int32_t pass_on(const char *name, Call real, Word a, Word b, Word c, Word
         if (status == 0) signalled = b;
         return status;
     }
-    // Destroying a null handle does nothing.
-    if (strstr(name, "vkDestroy") && !b) return real(a, b, c, d, e, f);
+    // Destroying or freeing a null handle does nothing.
+    if ((strstr(name, "vkDestroy") || strstr(name, "vkFree")) && !b) return real(a, b, c, d, e, f);
     Word *awaited = strcmp(name, "vkWaitForFences") ? NULL : (Word *)c;
     if (!awaited || (*awaited != frame_before_last && *awaited != signalled)) record(name);
     // One call may make several pipelines.

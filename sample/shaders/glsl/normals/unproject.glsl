@@ -1,0 +1,403 @@
+// View-space positions and normals from a depth texture. From unproject; MIT OR Apache-2.0.
+//
+// Paste this after `#version 330`, `#version 300 es` or `#version 450`, in any stage. Then:
+//
+//     UnprojectCamera camera = unproject_camera(projection, UNPROJECT_STANDARD_DEPTH
+//         | UNPROJECT_NDC_Z_FROM_MINUS_ONE | UNPROJECT_NDC_Y_WITH_ROWS | UNPROJECT_24_BIT_DEPTH);
+//     ivec2 pixel = ivec2(gl_FragCoord.xy); // twice this, in a pass at half resolution
+//     vec3 position = unproject_position(depths, camera, pixel);
+//     vec3 normal = unproject_star(depths, camera, pixel);
+//     vec3 world_position = (world_from_view * vec4(position, 1.0)).xyz;
+//     vec3 world_normal = mat3(world_from_view) * normal;
+//
+// `projection` is the matrix that drew the scene, jitter included; any kind will do. `depths` is the
+// depth attachment as it is stored, and the picture fills it. A normal has unit length and faces the
+// camera. On the sky, positions and normals are zero.
+
+#ifndef UNPROJECT_GLSL
+#define UNPROJECT_GLSL
+
+#ifdef GL_ES
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+#endif
+
+// ---- Conventions: join one of each group with |
+
+const int UNPROJECT_STANDARD_DEPTH = 0; // near is 0, and the sky is 1
+const int UNPROJECT_REVERSED_DEPTH = 1; // near is 1, and the sky is 0
+
+const int UNPROJECT_NDC_Z_FROM_ZERO = 0; // Vulkan, or glClipControl
+const int UNPROJECT_NDC_Z_FROM_MINUS_ONE = 2; // OpenGL and WebGL
+
+const int UNPROJECT_NDC_Y_WITH_ROWS = 0; // row 0 is at y = -1: Vulkan, OpenGL and WebGL
+const int UNPROJECT_NDC_Y_AGAINST_ROWS = 4; // row 0 is at y = +1: a negative viewport height
+
+const int UNPROJECT_FLOAT_DEPTH = 0;
+const int UNPROJECT_24_BIT_DEPTH = 8;
+const int UNPROJECT_16_BIT_DEPTH = 16;
+
+struct UnprojectCamera {
+    mat4 rows; // of the projection, with y along the texture's rows and z as it is stored
+    float sky_depth;
+    vec2 depth_step; // two depths near d differ by at least x + y * d
+};
+
+UnprojectCamera unproject_camera(mat4 projection, int conventions) {
+    mat4 rows = transpose(projection);
+    if ((conventions & UNPROJECT_NDC_Y_AGAINST_ROWS) != 0) rows[1] = -rows[1];
+    if ((conventions & UNPROJECT_NDC_Z_FROM_MINUS_ONE) != 0) rows[2] = 0.5 * (rows[2] + rows[3]);
+    vec2 depth_step = vec2(0.0, exp2(-23.0));
+    if ((conventions & UNPROJECT_24_BIT_DEPTH) != 0) depth_step = vec2(exp2(-24.0), 0.0);
+    if ((conventions & UNPROJECT_16_BIT_DEPTH) != 0) depth_step = vec2(exp2(-16.0), 0.0);
+    return UnprojectCamera(rows, (conventions & UNPROJECT_REVERSED_DEPTH) != 0 ? 0.0 : 1.0, depth_step);
+}
+
+// ---- Taps
+
+// Off the image is sky. A repeated border pixel would pass for a surface that faces the camera.
+float unproject_depth(sampler2D depths, UnprojectCamera camera, ivec2 pixel) {
+    ivec2 inside = clamp(pixel, ivec2(0), textureSize(depths, 0) - 1);
+    float depth = texelFetch(depths, inside, 0).r;
+    return inside == pixel ? depth : camera.sky_depth;
+}
+
+bool unproject_is_sky(sampler2D depths, UnprojectCamera camera, ivec2 pixel) {
+    return unproject_depth(depths, camera, pixel) == camera.sky_depth;
+}
+
+// The gap between two depths that the texture can hold, near this one.
+float unproject_depth_step(UnprojectCamera camera, float depth) {
+    return camera.depth_step.x + camera.depth_step.y * depth;
+}
+
+// ---- From the screen to view space
+
+// Three planes in view space: the points that share this pixel's x, its y and its depth. The normal
+// of each is the gradient of that coordinate, all to one scale.
+mat3x4 unproject_gradients(sampler2D depths, UnprojectCamera camera, ivec2 pixel, float depth) {
+    vec2 half_size = 0.5 * vec2(textureSize(depths, 0)), xy = vec2(pixel) + 0.5 - half_size;
+    mat4 rows = camera.rows;
+    return mat3x4(
+        half_size.x * rows[0] - xy.x * rows[3], half_size.y * rows[1] - xy.y * rows[3], rows[2] - depth * rows[3]);
+}
+
+// The point where those planes meet, so no inverse matrix is needed.
+vec3 unproject_position(sampler2D depths, UnprojectCamera camera, ivec2 pixel) {
+    float depth = unproject_depth(depths, camera, pixel);
+    if (depth == camera.sky_depth) return vec3(0.0);
+    mat3x4 planes = unproject_gradients(depths, camera, pixel, depth);
+    vec4 x = planes[0], y = planes[1], z = planes[2];
+    vec3 ray = cross(x.xyz, y.xyz);
+    return (cross(z.xyz, x.w * y.xyz - y.w * x.xyz) - z.w * ray) / dot(ray, z.xyz);
+}
+
+// Across a plane, stored depth changes by a constant `slope` for each pixel in x and in y. So
+// depth - dot(slope, pixel) is constant on it, and the gradient of that is the normal.
+vec3 unproject_normal(sampler2D depths, UnprojectCamera camera, ivec2 pixel, float depth, vec2 slope) {
+    if (depth == camera.sky_depth) return vec3(0.0);
+    vec3 normal = (unproject_gradients(depths, camera, pixel, depth) * vec3(-slope, 1.0)).xyz;
+    // Far away, its square would underflow.
+    normal /= max(max(abs(normal.x), abs(normal.y)), abs(normal.z));
+    return normalize(camera.sky_depth == 0.0 ? normal : -normal);
+}
+
+// ==== The estimators, in GLSL. scripts/core copies them here from shaders/glsl/normals/core.glsl.
+
+// The 5x5 stored depths round a pixel. Each vector is a ring: the tap at the offset that is given,
+// and then its three quarter turns, from +x toward +y.
+struct UnprojectTaps {
+    float depth;
+    vec4 sides; // (1, 0)
+    vec4 corners; // (1, 1)
+    vec4 far_sides; // (2, 0)
+    vec4 far_corners; // (2, 2)
+    vec4 knights_before; // (2, -1)
+    vec4 knights_after; // (2, 1)
+};
+
+// The four differences between five depths in a line.
+vec4 unproject_rises(float depth, vec2 inner, vec2 outer) {
+    vec4 rises = vec4(inner.x, depth, inner.y, outer.y) - vec4(outer.x, inner.x, depth, inner.y);
+    return rises;
+}
+
+// Stored depth is affine on a triangle, so three pixels in a line on one triangle have no bend.
+vec3 unproject_bends(vec4 rises) {
+    vec3 bends = rises.yzw - rises.xyz;
+    return abs(bends);
+}
+
+// Nor has a 2x2 cell on one triangle any twist. These are the cells toward the four corners.
+vec4 unproject_twists(float depth, vec4 sides, vec4 corners) {
+    vec4 lower = vec4(corners.x, sides.y, depth, sides.x) - vec4(sides.y, corners.y, sides.z, depth);
+    vec4 upper = vec4(sides.x, depth, sides.w, corners.w) - vec4(depth, sides.z, corners.z, sides.w);
+    vec4 twists = lower - upper;
+    return abs(twists);
+}
+
+// ---- extrapolate: nine taps
+//
+// On each axis, the side whose two pixels, continued in a straight line, come closer to this one.
+// After Yuwen Wu: https://atyuwen.github.io/posts/normal-reconstruction/
+
+float unproject_straighter_side(float depth, vec2 inner, vec2 outer, float sky_depth) {
+    vec4 rises = unproject_rises(depth, inner, outer);
+    vec3 bends = unproject_bends(rises);
+    // The sky loses to the other side, and a sliver with sky on both sides gets no slope.
+    float before = inner.x == sky_depth ? 0.0 : rises.y;
+    return inner.y == sky_depth || (bends.x < bends.z && inner.x != sky_depth) ? before : rises.z;
+}
+
+// A slope is the change in stored depth for one pixel along x, and for one along y.
+vec2 unproject_extrapolate_slope(UnprojectTaps taps, float sky_depth) {
+    return vec2(
+        unproject_straighter_side(taps.depth, taps.sides.zx, taps.far_sides.zx, sky_depth),
+        unproject_straighter_side(taps.depth, taps.sides.wy, taps.far_sides.wy, sky_depth));
+}
+
+// ---- star: seventeen taps, on the row, the column and both diagonals
+//
+// Each link from the pixel to a neighbour gives one slope, which is right if both ends lie on one
+// triangle. A bend or a twist of zero that spans the link vouches for that, so a link's doubt is the
+// least of those. The links are fitted by least squares, with weights of 1 / doubt^2. The sky needs no
+// case of its own: nothing vouches for a link to it, and on either side of a sliver two such links cancel.
+
+// Rounded depths can line up by chance, so every link has this doubt too, in steps of depth.
+const float UNPROJECT_ROUNDING_DOUBT = 0.125;
+// A step that runs straight through a cell leaves no twist, so a link keeps this share of its rise as doubt.
+const float UNPROJECT_STEEPNESS_DOUBT = 0.02;
+// A diagonal link is longer, and so more likely to cross an edge.
+const float UNPROJECT_DIAGONAL_DOUBT = 2.0;
+// The fit multiplies weights in pairs. This scale keeps those products within the range of a float, for
+// every doubt from the least to 2. The least is a product, since Godot may write a smaller literal as zero.
+const float UNPROJECT_DOUBT_SCALE = 5e8;
+const float UNPROJECT_LEAST_DOUBT = 1e-6 * 1e-6 * 1e-5;
+
+// Of the two links on a line: the sum of their weighted rises, and the sum of their weights.
+vec2 unproject_link_sums(vec2 rises, vec2 doubts, float factor, float rounding) {
+    vec3 scaled = vec3(doubts * (factor * UNPROJECT_DOUBT_SCALE), rounding * UNPROJECT_DOUBT_SCALE);
+    vec2 weights = 1.0 / (scaled.xy * scaled.xy + scaled.z * scaled.z);
+    return vec2(dot(weights, rises), weights.x + weights.y);
+}
+
+vec2 unproject_axis_sums(vec4 rises, vec2 twists, float rounding) {
+    vec3 bends = unproject_bends(rises);
+    vec2 doubts = min(min(bends.xy, bends.yz), twists + UNPROJECT_STEEPNESS_DOUBT * abs(rises.yz));
+    return unproject_link_sums(rises.yz, doubts, 1.0, rounding);
+}
+
+vec2 unproject_diagonal_sums(vec4 rises, float rounding) {
+    vec3 bends = unproject_bends(rises);
+    return unproject_link_sums(rises.yz, min(bends.xy, bends.yz), UNPROJECT_DIAGONAL_DOUBT, rounding);
+}
+
+// The slope that fits the lines along (1, 0), (0, 1), (1, 1) and (-1, 1), and in z its variance. This is
+// Cramer's rule, multiplied out so that no weight meets itself: such terms would have to cancel, and one
+// line may outweigh the rest by far more than a float can resolve.
+vec3 unproject_fit(vec2 row, vec2 column, vec2 right, vec2 left) {
+    float sum = left.y * (2.0 * right.x + (row.x + column.x));
+    float difference = (row.x - column.x) - 2.0 * left.x;
+    vec2 slope = vec2(
+        column.y * (row.x + (right.x - left.x)) + (sum + right.y * difference),
+        row.y * (column.x + (right.x + left.x)) + (sum - right.y * difference));
+    float axes = row.y + column.y;
+    float scale = 1.0 / (right.y * (4.0 * left.y + axes) + (left.y * axes + row.y * column.y));
+    float variance = (2.0 * (right.y + left.y) + axes) * scale;
+    return vec3(slope * scale, variance * (1.0 / (UNPROJECT_DOUBT_SCALE * UNPROJECT_DOUBT_SCALE)));
+}
+
+// The slope, and in z its variance. depth_step is the gap between two depths that the texture can hold.
+vec3 unproject_star_slope(UnprojectTaps taps, float depth_step) {
+    float rounding = UNPROJECT_ROUNDING_DOUBT * depth_step + UNPROJECT_LEAST_DOUBT;
+    vec4 twists = unproject_twists(taps.depth, taps.sides, taps.corners);
+    vec4 row = unproject_rises(taps.depth, taps.sides.zx, taps.far_sides.zx);
+    vec4 column = unproject_rises(taps.depth, taps.sides.wy, taps.far_sides.wy);
+    return unproject_fit(
+        unproject_axis_sums(row, min(twists.yx, twists.zw), rounding),
+        unproject_axis_sums(column, min(twists.wx, twists.zy), rounding),
+        unproject_diagonal_sums(unproject_rises(taps.depth, taps.corners.zx, taps.far_corners.zx), rounding),
+        unproject_diagonal_sums(unproject_rises(taps.depth, taps.corners.wy, taps.far_corners.wy), rounding));
+}
+
+// ---- refined: all 25 taps
+//
+// A plane is fitted to each pixel's 3x3 depths. The nine planes are blended, each by how sure it is and
+// by how closely it hits this pixel's depth.
+
+const float UNPROJECT_BEND_DOUBT = 0.25;
+const float UNPROJECT_MISS_WEIGHT = 300.0;
+const float UNPROJECT_OWN_PLANE_DOUBT = 20.0;
+
+vec2 unproject_local_sums(float depth, vec2 ends, vec2 twists, float rounding) {
+    vec2 rises = vec2(depth - ends.x, ends.y - depth);
+    float bend = UNPROJECT_BEND_DOUBT * abs(rises.y - rises.x);
+    vec2 doubts = min(vec2(bend, bend), twists + UNPROJECT_STEEPNESS_DOUBT * abs(rises));
+    return unproject_link_sums(rises, doubts, 1.0, rounding);
+}
+
+vec3 unproject_vote(vec3 at, vec4 sides, vec4 corners, float depth, float sky_depth, float rounding) {
+    vec4 twists = unproject_twists(at.z, sides, corners);
+    vec3 fitted = unproject_fit(
+        unproject_local_sums(at.z, sides.zx, min(twists.yx, twists.zw), rounding),
+        unproject_local_sums(at.z, sides.wy, min(twists.wx, twists.zy), rounding),
+        0.5 * unproject_local_sums(at.z, corners.zx, vec2(2.0), rounding),
+        0.5 * unproject_local_sums(at.z, corners.wy, vec2(2.0), rounding));
+    vec2 slope = at.z == sky_depth ? vec2(0.0) : fitted.xy;
+    float miss = at.z - depth - dot(slope, at.xy);
+    return vec3(slope, 1.0) / (fitted.z / UNPROJECT_MISS_WEIGHT + rounding * rounding + miss * miss);
+}
+
+// The slope, and in z its variance. pixel_width is the change in stored depth over a distance of one pixel's width.
+vec3 unproject_refined_slope(UnprojectTaps taps, float sky_depth, float depth_step, float pixel_width) {
+    float rounding = UNPROJECT_ROUNDING_DOUBT * depth_step + UNPROJECT_LEAST_DOUBT;
+    vec3 sums = unproject_vote(vec3(0.0, 0.0, taps.depth), taps.sides, taps.corners, taps.depth, sky_depth, rounding);
+    sums /= UNPROJECT_OWN_PLANE_DOUBT;
+    sums += unproject_vote(vec3(1.0, 0.0, taps.sides.x),
+        vec4(taps.far_sides.x, taps.corners.x, taps.depth, taps.corners.w),
+        vec4(taps.knights_after.x, taps.sides.y, taps.sides.w, taps.knights_before.x), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3(0.0, 1.0, taps.sides.y),
+        vec4(taps.corners.x, taps.far_sides.y, taps.corners.y, taps.depth),
+        vec4(taps.knights_before.y, taps.knights_after.y, taps.sides.z, taps.sides.x), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3(-1.0, 0.0, taps.sides.z),
+        vec4(taps.depth, taps.corners.y, taps.far_sides.z, taps.corners.z),
+        vec4(taps.sides.y, taps.knights_before.z, taps.knights_after.z, taps.sides.w), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3(0.0, -1.0, taps.sides.w),
+        vec4(taps.corners.w, taps.depth, taps.corners.z, taps.far_sides.w),
+        vec4(taps.sides.x, taps.sides.z, taps.knights_before.w, taps.knights_after.w), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3(1.0, 1.0, taps.corners.x),
+        vec4(taps.knights_after.x, taps.knights_before.y, taps.sides.y, taps.sides.x),
+        vec4(taps.far_corners.x, taps.far_sides.y, taps.depth, taps.far_sides.x), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3(-1.0, 1.0, taps.corners.y),
+        vec4(taps.sides.y, taps.knights_after.y, taps.knights_before.z, taps.sides.z),
+        vec4(taps.far_sides.y, taps.far_corners.y, taps.far_sides.z, taps.depth), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3(-1.0, -1.0, taps.corners.z),
+        vec4(taps.sides.w, taps.sides.z, taps.knights_after.z, taps.knights_before.w),
+        vec4(taps.depth, taps.far_sides.z, taps.far_corners.z, taps.far_sides.w), taps.depth, sky_depth, rounding);
+    sums += unproject_vote(vec3(1.0, -1.0, taps.corners.w),
+        vec4(taps.knights_before.x, taps.sides.x, taps.sides.w, taps.knights_after.w),
+        vec4(taps.far_sides.x, taps.depth, taps.far_sides.w, taps.far_corners.w), taps.depth, sky_depth, rounding);
+    return vec3(sums.xy, UNPROJECT_MISS_WEIGHT) / sums.z;
+}
+
+// ==== End of the estimators
+
+// ---- Normals
+
+vec4 unproject_ring(sampler2D depths, UnprojectCamera camera, ivec2 pixel, ivec2 offset) {
+    ivec2 turned = ivec2(-offset.y, offset.x);
+    return vec4(
+        unproject_depth(depths, camera, pixel + offset), unproject_depth(depths, camera, pixel + turned),
+        unproject_depth(depths, camera, pixel - offset), unproject_depth(depths, camera, pixel - turned));
+}
+
+// The compiler drops the taps that an estimator never reads.
+UnprojectTaps unproject_taps(sampler2D depths, UnprojectCamera camera, ivec2 pixel) {
+    return UnprojectTaps(
+        unproject_depth(depths, camera, pixel),
+        unproject_ring(depths, camera, pixel, ivec2(1, 0)),
+        unproject_ring(depths, camera, pixel, ivec2(1, 1)),
+        unproject_ring(depths, camera, pixel, ivec2(2, 0)),
+        unproject_ring(depths, camera, pixel, ivec2(2, 2)),
+        unproject_ring(depths, camera, pixel, ivec2(2, -1)),
+        unproject_ring(depths, camera, pixel, ivec2(2, 1)));
+}
+
+// The change in stored depth over a distance of one pixel's width.
+float unproject_pixel_width(sampler2D depths, UnprojectCamera camera, ivec2 pixel, float depth) {
+    mat3x4 gradients = unproject_gradients(depths, camera, pixel, depth);
+    return abs(gradients[2].z) / length(gradients[0].xy);
+}
+
+vec3 unproject_extrapolate(sampler2D depths, UnprojectCamera camera, ivec2 pixel) {
+    UnprojectTaps taps = unproject_taps(depths, camera, pixel);
+    return unproject_normal(depths, camera, pixel, taps.depth, unproject_extrapolate_slope(taps, camera.sky_depth));
+}
+
+vec3 unproject_star(sampler2D depths, UnprojectCamera camera, ivec2 pixel) {
+    UnprojectTaps taps = unproject_taps(depths, camera, pixel);
+    // Depth's steps are the same everywhere, or else too fine to matter.
+    vec3 slope = unproject_star_slope(taps, unproject_depth_step(camera, camera.sky_depth));
+    return unproject_normal(depths, camera, pixel, taps.depth, slope.xy);
+}
+
+vec3 unproject_refined(sampler2D depths, UnprojectCamera camera, ivec2 pixel) {
+    UnprojectTaps taps = unproject_taps(depths, camera, pixel);
+    if (taps.depth == camera.sky_depth) return vec3(0.0);
+    float pixel_width = unproject_pixel_width(depths, camera, pixel, taps.depth);
+    vec3 slope = unproject_refined_slope(taps, camera.sky_depth, unproject_depth_step(camera, taps.depth), pixel_width);
+    return unproject_normal(depths, camera, pixel, taps.depth, slope.xy);
+}
+
+// ---- Smoothing, which hides the facets of a curved mesh
+//
+// Each normal becomes the mean of a window that is centred on it, and that ends before the nearer
+// break: a crease, a step in depth or a silhouette. Depth cannot tell a coarse sphere from a cut gem.
+
+const int UNPROJECT_SMOOTH_REACH = 24;
+
+// A window whose normals deviate by more radians than this spans several facets, and is narrowed.
+const float UNPROJECT_SMOOTH_SPREAD = 0.11;
+
+vec3 unproject_texel(sampler2D normals, ivec2 pixel) {
+    return texelFetch(normals, clamp(pixel, ivec2(0), textureSize(normals, 0) - 1), 0).xyz;
+}
+
+// Between `pixel` and the next: whether there is a break, and whether the surface may bend.
+// Normals that are `chord` apart make a crease.
+bvec2 unproject_edge(sampler2D depths, sampler2D normals, UnprojectCamera camera, ivec2 pixel, ivec2 axis, float chord) {
+    vec4 four;
+    mat4x3 n;
+    for (int i = 0; i < 4; i++) {
+        four[i] = unproject_depth(depths, camera, pixel + (i - 1) * axis);
+        n[i] = unproject_texel(normals, pixel + (i - 1) * axis);
+    }
+    float pixel_width = unproject_pixel_width(depths, camera, pixel, four.y);
+    float rounding = unproject_depth_step(camera, four.y);
+    vec3 rises = four.yzw - four.xyz;
+    // Where two planes meet with no step, the middle rise lies between theirs.
+    float excess = max(rises.y - max(rises.x, rises.z), min(rises.x, rises.z) - rises.y);
+    // An estimator may blur a crease over two pixels, so the outer two are compared as well.
+    bool is_crease = max(distance(n[1], n[2]), distance(n[0], n[3])) >= chord;
+    bool is_silhouette = four.y == camera.sky_depth || four.z == camera.sky_depth;
+    return bvec2(
+        is_crease || is_silhouette || excess > 0.5 * pixel_width + 4.0 * rounding,
+        abs(rises.z - rises.x) > 0.01 * pixel_width - rounding);
+}
+
+// The outermost two pixels count by the fraction of `radius`.
+vec3 unproject_mean(sampler2D normals, ivec2 pixel, ivec2 axis, float radius) {
+    vec3 sum = vec3(0.0);
+    for (int i = -int(ceil(radius)); i <= int(ceil(radius)); i++) {
+        sum += min(radius + 1.0 - float(abs(i)), 1.0) * unproject_texel(normals, pixel + i * axis);
+    }
+    return sum / (2.0 * radius + 1.0);
+}
+
+// Blends across edges of less than `crease_degrees`; 40 suits most models. `normals` has the depth's
+// size, and holds -1..1. Run it with an `axis` of (1, 0), and on that result with (0, 1).
+vec3 unproject_smooth(
+    sampler2D depths, sampler2D normals, UnprojectCamera camera, ivec2 pixel, ivec2 axis, float crease_degrees) {
+    float chord = 2.0 * sin(0.5 * radians(crease_degrees));
+    int room = 0, flat_room = UNPROJECT_SMOOTH_REACH;
+    for (; room < UNPROJECT_SMOOTH_REACH; room++) {
+        bvec2 after = unproject_edge(depths, normals, camera, pixel + room * axis, axis, chord);
+        bvec2 before = unproject_edge(depths, normals, camera, pixel - (room + 1) * axis, axis, chord);
+        if (after.x || before.x) break;
+        if (after.y || before.y) flat_room = min(flat_room, room);
+    }
+    // The pixel beside a break is the likeliest to be wrong, so the window stops one short. A window
+    // with no bend, but for the break's own at its end, has nothing to blend.
+    int radius = room - 1;
+    if (flat_room + 2 >= radius) return unproject_texel(normals, pixel);
+    // The mean of unit vectors falls short of unit length by their variance.
+    vec3 mean = unproject_mean(normals, pixel, axis, float(radius));
+    float spread = sqrt(max(1.0 - dot(mean, mean), 0.0));
+    if (spread > UNPROJECT_SMOOTH_SPREAD) {
+        mean = unproject_mean(normals, pixel, axis, float(radius) * UNPROJECT_SMOOTH_SPREAD / spread);
+    }
+    return mean * inversesqrt(max(dot(mean, mean), 1e-12));
+}
+
+#endif
