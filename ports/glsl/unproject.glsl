@@ -11,8 +11,8 @@
 //     vec3 world_normal = mat3(world_from_view) * normal;
 //
 // `projection` is the matrix that drew the scene, jitter included; any kind will do. `depths` is the
-// depth attachment as it is stored, and the picture fills it. A normal has unit length and faces the
-// camera. On the sky, positions and normals are zero.
+// depth attachment as it is stored. If the picture is only a part of it, see `unproject_viewport`. A normal
+// has unit length and faces the camera. On the sky, positions and normals are zero.
 
 #ifndef UNPROJECT_GLSL
 #define UNPROJECT_GLSL
@@ -42,6 +42,8 @@ struct UnprojectCamera {
     mat4 rows; // of the projection, with y along the texture's rows and z as it is stored
     float sky_depth;
     vec2 depth_step; // two depths near d differ by at least x + y * d
+    ivec2 origin;
+    ivec2 size; // zero for the whole texture
 };
 
 UnprojectCamera unproject_camera(mat4 projection, int conventions) {
@@ -51,14 +53,27 @@ UnprojectCamera unproject_camera(mat4 projection, int conventions) {
     vec2 depth_step = vec2(0.0, exp2(-23.0));
     if ((conventions & UNPROJECT_24_BIT_DEPTH) != 0) depth_step = vec2(exp2(-24.0), 0.0);
     if ((conventions & UNPROJECT_16_BIT_DEPTH) != 0) depth_step = vec2(exp2(-16.0), 0.0);
-    return UnprojectCamera(rows, (conventions & UNPROJECT_REVERSED_DEPTH) != 0 ? 0.0 : 1.0, depth_step);
+    float sky_depth = (conventions & UNPROJECT_REVERSED_DEPTH) != 0 ? 0.0 : 1.0;
+    return UnprojectCamera(rows, sky_depth, depth_step, ivec2(0), ivec2(0));
+}
+
+// The same camera, for a picture of `size` texels from the texel `origin`: a split screen, an atlas or
+// a dynamic resolution. A `pixel` is still a texel of the whole texture.
+UnprojectCamera unproject_viewport(UnprojectCamera camera, ivec2 origin, ivec2 size) {
+    camera.origin = origin;
+    camera.size = size;
+    return camera;
+}
+
+ivec2 unproject_size(sampler2D depths, UnprojectCamera camera) {
+    return camera.size.x == 0 ? textureSize(depths, 0) : camera.size;
 }
 
 // ---- Taps
 
-// Off the image is sky. A repeated border pixel would pass for a surface that faces the camera.
+// Off the picture is sky. A repeated border pixel would pass for a surface that faces the camera.
 float unproject_depth(sampler2D depths, UnprojectCamera camera, ivec2 pixel) {
-    ivec2 inside = clamp(pixel, ivec2(0), textureSize(depths, 0) - 1);
+    ivec2 inside = clamp(pixel, camera.origin, camera.origin + unproject_size(depths, camera) - 1);
     float depth = texelFetch(depths, inside, 0).r;
     return inside == pixel ? depth : camera.sky_depth;
 }
@@ -77,7 +92,7 @@ float unproject_depth_step(UnprojectCamera camera, float depth) {
 // Three planes in view space: the points that share this pixel's x, its y and its depth. The normal
 // of each is the gradient of that coordinate, all to one scale.
 mat3x4 unproject_gradients(sampler2D depths, UnprojectCamera camera, ivec2 pixel, float depth) {
-    vec2 half_size = 0.5 * vec2(textureSize(depths, 0)), xy = vec2(pixel) + 0.5 - half_size;
+    vec2 half_size = 0.5 * vec2(unproject_size(depths, camera)), xy = vec2(pixel - camera.origin) + 0.5 - half_size;
     mat4 rows = camera.rows;
     return mat3x4(
         half_size.x * rows[0] - xy.x * rows[3], half_size.y * rows[1] - xy.y * rows[3], rows[2] - depth * rows[3]);
@@ -461,9 +476,10 @@ vec3 unproject_texel(sampler2D normals, ivec2 pixel) {
 bvec2 unproject_edge(sampler2D depths, sampler2D normals, UnprojectCamera camera, ivec2 pixel, ivec2 axis, float chord) {
     vec4 four;
     mat4x3 n;
+    ivec2 last = camera.origin + unproject_size(depths, camera) - 1;
     for (int i = 0; i < 4; i++) {
         four[i] = unproject_depth(depths, camera, pixel + (i - 1) * axis);
-        n[i] = unproject_texel(normals, pixel + (i - 1) * axis);
+        n[i] = unproject_texel(normals, clamp(pixel + (i - 1) * axis, camera.origin, last));
     }
     float pixel_width = unproject_pixel_width(depths, camera, pixel, four.y);
     float rounding = unproject_depth_step(camera, four.y);

@@ -12,8 +12,9 @@
 //
 // `projection` is the matrix that drew the scene, jitter included, as in mul(projection, position);
 // transpose one that is for mul(position, projection). It may be left-handed. `depths` is the depth
-// buffer as it is stored, and the picture fills its first `size` pixels. A normal has unit length and
-// faces the camera. On the sky, positions and normals are zero.
+// buffer as it is stored, and the picture fills its first `size` pixels, or those that
+// `unproject_viewport` names. A normal has unit length and faces the camera. On the sky, positions and
+// normals are zero.
 
 #ifndef UNPROJECT_HLSL
 #define UNPROJECT_HLSL
@@ -42,6 +43,7 @@ static const uint UNPROJECT_16_BIT_DEPTH = 16;
 struct UnprojectCamera
 {
     float4x4 rows; // of the projection, with y along the texture's rows and z as it is stored
+    int2 origin;
     int2 size;
     float sky_depth;
     float2 depth_step; // two depths near d differ by at least x + y * d
@@ -53,6 +55,7 @@ UnprojectCamera unproject_camera(float4x4 projection, int2 size, uint convention
     camera.rows = projection;
     if ((conventions & UNPROJECT_NDC_Y_AGAINST_ROWS) != 0) camera.rows[1] = -projection[1];
     if ((conventions & UNPROJECT_NDC_Z_FROM_MINUS_ONE) != 0) camera.rows[2] = 0.5 * (projection[2] + projection[3]);
+    camera.origin = int2(0, 0);
     camera.size = size;
     camera.sky_depth = (conventions & UNPROJECT_REVERSED_DEPTH) != 0 ? 0.0 : 1.0;
     camera.depth_step = float2(0.0, exp2(-23.0));
@@ -61,12 +64,21 @@ UnprojectCamera unproject_camera(float4x4 projection, int2 size, uint convention
     return camera;
 }
 
+// The same camera, for a picture of `size` texels from the texel `origin`: a split screen or an atlas.
+// A `pixel` is still a texel of the whole texture.
+UnprojectCamera unproject_viewport(UnprojectCamera camera, int2 origin, int2 size)
+{
+    camera.origin = origin;
+    camera.size = size;
+    return camera;
+}
+
 // ---- Taps
 
-// Off the image is sky. A repeated border pixel would pass for a surface that faces the camera.
+// Off the picture is sky. A repeated border pixel would pass for a surface that faces the camera.
 float unproject_depth(UNPROJECT_TEXTURE(depths), UnprojectCamera camera, int2 pixel)
 {
-    int2 inside = clamp(pixel, 0, camera.size - 1);
+    int2 inside = clamp(pixel, camera.origin, camera.origin + camera.size - 1);
     float depth = UNPROJECT_LOAD(depths, inside);
     return all(inside == pixel) ? depth : camera.sky_depth;
 }
@@ -88,7 +100,7 @@ float unproject_depth_step(UnprojectCamera camera, float depth)
 // of each is the gradient of that coordinate, all to one scale.
 float3x4 unproject_gradients(UnprojectCamera camera, int2 pixel, float depth)
 {
-    float2 half_size = 0.5 * float2(camera.size), xy = float2(pixel) + 0.5 - half_size;
+    float2 half_size = 0.5 * float2(camera.size), xy = float2(pixel - camera.origin) + 0.5 - half_size;
     float4x4 rows = camera.rows;
     return float3x4(
         half_size.x * rows[0] - xy.x * rows[3], half_size.y * rows[1] - xy.y * rows[3], rows[2] - depth * rows[3]);

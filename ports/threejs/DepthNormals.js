@@ -6,18 +6,30 @@
 //   renderer.render(scene, camera);
 //   normals.render(renderer, target.depthTexture, camera);
 //
-// `normals.texture` then holds unit normals that face the camera, with an alpha of 1. The sky is all
-// zero. In a shader, the world normal is `normal * mat3(viewMatrix)`, with the scene's view matrix.
+// `normals.texture` then holds normals that face the camera, as n * 0.5 + 0.5 like three.js's own, with an
+// alpha of 1. The sky has a zero normal and an alpha of 0. In a shader, the world normal is
+// `unpackRGBToNormal(texel.rgb) * mat3(viewMatrix)`, with the scene's view matrix.
 
 import * as THREE from 'three';
 import { FullScreenQuad } from 'three/addons/postprocessing/Pass.js';
 
-const OUTPUTS = /** @type {const} */ (['extrapolate', 'star', 'refined', 'position']);
+/** @typedef {THREE.PerspectiveCamera | THREE.OrthographicCamera} Camera */
+
+/**
+ * @typedef {object} Options
+ * @property {'extrapolate' | 'star' | 'refined' | 'position'} [output] An estimator of normals, or 'position'.
+ * @property {number} [resolutionScale] 0.5 gives half resolution, from depth at full resolution.
+ * @property {THREE.TextureDataType} [type] Of the result. Positions deserve FloatType.
+ * @property {boolean} [packed] False gives normals from -1 to 1. Positions are never packed.
+ */
+
+const OUTPUTS = ['extrapolate', 'star', 'refined', 'position'];
 
 export class DepthNormals {
   #target;
   #quad;
-  #uniforms = {
+  /** @readonly Those of `depthShader`, for another shader that starts with it. */
+  uniforms = {
     depths: new THREE.Uniform(/** @type {THREE.Texture | null} */ (null)),
     rows: new THREE.Uniform(new THREE.Matrix4()),
     sky_depth: new THREE.Uniform(0),
@@ -26,23 +38,20 @@ export class DepthNormals {
     resolution_scale: new THREE.Uniform(1),
   };
 
-  /**
-   * @param {object} [options]
-   * @param {(typeof OUTPUTS)[number]} [options.output] An estimator of normals, or 'position'.
-   * @param {number} [options.resolutionScale] 0.5 gives half resolution, from depth at full resolution.
-   * @param {THREE.TextureDataType} [options.type] Of the result. Positions deserve FloatType.
-   */
-  constructor({ output = 'star', resolutionScale = 1, type = THREE.HalfFloatType } = {}) {
+  /** @param {Options} [options] */
+  constructor({ output = 'star', resolutionScale = 1, type = THREE.HalfFloatType, packed = true } = {}) {
     if (!OUTPUTS.includes(output)) throw new RangeError(`output is one of ${OUTPUTS.join(', ')}`);
     if (!(resolutionScale > 0 && resolutionScale <= 1)) throw new RangeError('resolutionScale is over 0, up to 1');
-    this.#uniforms.resolution_scale.value = resolutionScale;
+    /** @readonly */
+    this.options = Object.freeze({ output, resolutionScale, type, packed });
+    this.uniforms.resolution_scale.value = resolutionScale;
     // A normal that is blended across an edge belongs to neither surface.
     const filters = { minFilter: THREE.NearestFilter, magFilter: THREE.NearestFilter };
     this.#target = new THREE.WebGLRenderTarget(1, 1, { type, depthBuffer: false, ...filters });
     this.#quad = new FullScreenQuad(
       new THREE.ShaderMaterial({
-        defines: { OUTPUT: `unproject_${output}` },
-        uniforms: this.#uniforms,
+        defines: { OUTPUT: `unproject_${output}`, PACKED: packed && output !== 'position' },
+        uniforms: this.uniforms,
         vertexShader: 'void main() { gl_Position = vec4(position.xy, 0.5, 1.0); }',
         fragmentShader,
         precision: 'highp',
@@ -58,12 +67,12 @@ export class DepthNormals {
    * Call it after the scene is drawn. It leaves the renderer's target as it was.
    * @param {THREE.WebGLRenderer} renderer
    * @param {THREE.DepthTexture} depthTexture
-   * @param {THREE.PerspectiveCamera | THREE.OrthographicCamera} camera
+   * @param {Camera} camera
    */
   render(renderer, depthTexture, camera) {
     if (!depthTexture?.isDepthTexture) throw new TypeError("pass the DepthTexture of the scene's render target");
     this.#describeDepth(renderer, depthTexture, camera);
-    const scaled = (side = 1) => Math.max(Math.floor(side * this.#uniforms.resolution_scale.value), 1);
+    const scaled = (side = 1) => Math.max(Math.floor(side * this.uniforms.resolution_scale.value), 1);
     this.#target.setSize(scaled(depthTexture.image.width), scaled(depthTexture.image.height));
 
     const previous = renderer.getRenderTarget();
@@ -79,7 +88,7 @@ export class DepthNormals {
 
   /** @type {DepthNormals['render']} */
   #describeDepth(renderer, depthTexture, camera) {
-    const { depths, rows, sky_depth, depth_step, log2_far } = this.#uniforms;
+    const { depths, rows, sky_depth, depth_step, log2_far } = this.uniforms;
     const isLogarithmic = renderer.capabilities.logarithmicDepthBuffer && 'isPerspectiveCamera' in camera;
     const step = depthTexture.type === THREE.UnsignedShortType ? 2 ** -16 : 2 ** -24;
     depths.value = depthTexture;
@@ -100,7 +109,8 @@ export class DepthNormals {
   }
 }
 
-const fragmentShader = /* glsl */ `
+/** @type {string} */
+export const depthShader = /* glsl */ `
 uniform sampler2D depths;
 uniform mat4 rows; // of the projection, with z as unproject_depth gives it
 uniform float sky_depth;
@@ -489,9 +499,14 @@ vec3 unproject_refined(ivec2 pixel) {
     vec3 slope = unproject_refined_slope(taps, sky_depth, unproject_depth_step(taps.depth), pixel_width);
     return unproject_normal(pixel, taps.depth, slope.xy);
 }
+`;
 
+const fragmentShader = /* glsl */ `${depthShader}
 void main() {
     ivec2 pixel = ivec2((gl_FragCoord.xy - 0.25) / resolution_scale);
     gl_FragColor = vec4(OUTPUT(pixel), unproject_depth(pixel) != sky_depth);
+#ifdef PACKED
+    gl_FragColor.rgb = gl_FragColor.rgb * 0.5 + 0.5;
+#endif
 }
 `;

@@ -39,14 +39,26 @@ export function depthNormals(depthNode, camera, options = {}) {
   if (!outputs.includes(output)) throw new RangeError(`output is one of ${outputs.join(', ')}`);
   if (!(resolutionScale > 0 && resolutionScale <= 1)) throw new RangeError('resolutionScale is over 0, up to 1');
 
+  const scale = uniform(resolutionScale);
   const fragment = Fn((/** @type {THREE.NodeBuilder} */ { renderer }) => {
-    const depth = describeDepth(renderer, depthNode, camera, resolutionScale);
+    const depth = describeDepth(renderer, depthNode, camera, scale);
     const value = output === 'position' ? position(depth) : normal(depth, slope(renderer, depth, output));
     return select(depth.taps(0, 0).equal(depth.sky), vec4(0), vec4(value.toConst(), 1));
   });
   // A normal that is blended across an edge belongs to neither surface.
   const filters = { minFilter: THREE.NearestFilter, magFilter: THREE.NearestFilter };
-  return rtt(fragment(), null, null, { type, resolutionScale, depthBuffer: false, ...filters });
+  const result = rtt(fragment(), 1, 1, { type, resolutionScale, depthBuffer: false, ...filters });
+
+  // Left to itself it would follow the canvas. Depth has its size only once its pass has been drawn.
+  const draw = result.updateBefore.bind(result);
+  result.updateBefore = (frame) => {
+    if ('passNode' in depthNode) frame.updateBeforeNode(/** @type {THREE.Node} */ (depthNode.passNode));
+    const { width, height } = /** @type {{ width: number, height: number }} */ (depthNode.value.image);
+    scale.value = result.getResolutionScale();
+    result.setSize(Math.max(width, 1 / scale.value), Math.max(height, 1 / scale.value));
+    return draw(frame);
+  };
+  return result;
 }
 
 /**
@@ -54,7 +66,7 @@ export function depthNormals(depthNode, camera, options = {}) {
  * @param {THREE.Renderer} renderer
  * @param {THREE.TextureNode} depthNode
  * @param {Camera} camera
- * @param {number} resolutionScale
+ * @param {Float} resolutionScale
  */
 function describeDepth(renderer, depthNode, camera, resolutionScale) {
   const [near, far] = ['near', 'far'].map((name) => float(reference(name, 'float', camera)));

@@ -12,15 +12,10 @@
 //     let world_normal = (world_from_view * vec4f(normal, 0.0)).xyz;
 //
 // `projection` is the matrix that drew the scene, jitter included; any kind will do. `depths` is the
-// depth attachment as it is stored, and the picture fills it. A normal has unit length and faces the
-// camera. On the sky, positions and normals are zero.
+// depth attachment as it is stored. If the picture is only a part of it, see `unproject_viewport`. A normal
+// has unit length and faces the camera. On the sky, positions and normals are zero.
 //
-// In Bevy (never run there), give the camera `DepthPrepass` and `Msaa::Off`, and start your file with
-//
-//     #import bevy_pbr::mesh_view_bindings::{view, depth_prepass_texture}
-//
-// The conventions are those above, and the rest is `view.clip_from_view`, `view.world_from_view` and
-// `depth_prepass_texture`.
+// Bevy has a module of its own, in ports/bevy.
 
 // ---- Conventions: join one of each group with |
 
@@ -41,6 +36,8 @@ struct UnprojectCamera {
     rows: mat4x4f, // of the projection, with y along the texture's rows and z as it is stored
     sky_depth: f32,
     depth_step: vec2f, // two depths near d differ by at least x + y * d
+    origin: vec2i,
+    size: vec2i, // zero for the whole texture
 }
 
 fn unproject_camera(projection: mat4x4f, conventions: u32) -> UnprojectCamera {
@@ -50,14 +47,25 @@ fn unproject_camera(projection: mat4x4f, conventions: u32) -> UnprojectCamera {
     var depth_step = vec2f(0.0, exp2(-23.0));
     if (conventions & UNPROJECT_24_BIT_DEPTH) != 0u { depth_step = vec2f(exp2(-24.0), 0.0); }
     if (conventions & UNPROJECT_16_BIT_DEPTH) != 0u { depth_step = vec2f(exp2(-16.0), 0.0); }
-    return UnprojectCamera(rows, select(1.0, 0.0, (conventions & UNPROJECT_REVERSED_DEPTH) != 0u), depth_step);
+    let sky_depth = select(1.0, 0.0, (conventions & UNPROJECT_REVERSED_DEPTH) != 0u);
+    return UnprojectCamera(rows, sky_depth, depth_step, vec2i(0), vec2i(0));
+}
+
+// The same camera, for a picture of `size` texels from the texel `origin`: a split screen, an atlas or
+// a dynamic resolution. A `pixel` is still a texel of the whole texture.
+fn unproject_viewport(camera: UnprojectCamera, origin: vec2i, size: vec2i) -> UnprojectCamera {
+    return UnprojectCamera(camera.rows, camera.sky_depth, camera.depth_step, origin, size);
+}
+
+fn unproject_size(depths: texture_depth_2d, camera: UnprojectCamera) -> vec2i {
+    return select(camera.size, vec2i(textureDimensions(depths)), camera.size.x == 0);
 }
 
 // ---- Taps
 
-// Off the image is sky. A repeated border pixel would pass for a surface that faces the camera.
+// Off the picture is sky. A repeated border pixel would pass for a surface that faces the camera.
 fn unproject_depth(depths: texture_depth_2d, camera: UnprojectCamera, pixel: vec2i) -> f32 {
-    let inside = clamp(pixel, vec2i(0), vec2i(textureDimensions(depths)) - 1);
+    let inside = clamp(pixel, camera.origin, camera.origin + unproject_size(depths, camera) - 1);
     return select(camera.sky_depth, textureLoad(depths, inside, 0), all(inside == pixel));
 }
 
@@ -75,8 +83,8 @@ fn unproject_depth_step(camera: UnprojectCamera, depth: f32) -> f32 {
 // Three planes in view space: the points that share this pixel's x, its y and its depth. The normal
 // of each is the gradient of that coordinate, all to one scale.
 fn unproject_gradients(depths: texture_depth_2d, camera: UnprojectCamera, pixel: vec2i, depth: f32) -> mat3x4f {
-    let half_size = 0.5 * vec2f(textureDimensions(depths));
-    let xy = vec2f(pixel) + 0.5 - half_size;
+    let half_size = 0.5 * vec2f(unproject_size(depths, camera));
+    let xy = vec2f(pixel - camera.origin) + 0.5 - half_size;
     let rows = camera.rows;
     return mat3x4f(
         half_size.x * rows[0] - xy.x * rows[3], half_size.y * rows[1] - xy.y * rows[3], rows[2] - depth * rows[3]);

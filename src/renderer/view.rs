@@ -30,6 +30,7 @@ pub fn pass(
         View::Depth => display::depth(context),
         View::Error => display::error(context, "display/error.frag"),
         View::PositionError => display::error(context, "display/position_error.frag"),
+        View::Outline => effects::outline(context, source.depth_step(config.depth_format)),
         View::Lit => effects::lit(context, daylight(context, source, Sun::evening(config.sun))?),
         View::Xray => effects::xray(context, afternoon()?),
         View::Water => effects::water(context, afternoon()?),

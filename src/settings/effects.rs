@@ -20,6 +20,15 @@ pub struct EffectOptions {
     /// The length that occlusion, waves, foam and ripples take for a metre [default: to suit the scene]
     #[arg(long, value_name = "LENGTH", value_parser = metre, allow_hyphen_values = true)]
     pub metre: Option<f64>,
+    /// The colour of outline's lines [default: 000000]
+    #[arg(long, alias = "line-color", value_name = "RRGGBB", value_parser = colour)]
+    pub line_colour: Option<[u8; 3]>,
+    /// Their width, from 1 to 8 [default: 2]
+    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u8).range(1..=8))]
+    pub line_width: Option<u8>,
+    /// Faces that meet at more than this angle get a line, from 1 to 180 [default: 40]
+    #[arg(long, value_name = "DEG", value_parser = crease_angle, allow_hyphen_values = true)]
+    pub crease: Option<f64>,
     /// The centre of xray's glass ball [default: in front of the camera]
     #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true)]
     pub glass: Option<DVec3>,
@@ -72,6 +81,15 @@ impl Droplet {
 impl EffectOptions {
     pub fn scaled(&self, anchor: EffectAnchor) -> EffectAnchor {
         EffectAnchor { metre: self.metre.unwrap_or(anchor.metre), ..anchor }
+    }
+
+    /// The colour and the width of the outlines, and the crease angle.
+    pub fn outline(&self) -> ([u8; 3], u8, f64) {
+        (
+            self.line_colour.unwrap_or([0; 3]),
+            self.line_width.unwrap_or(2),
+            self.crease.unwrap_or(40.0),
+        )
     }
 
     pub fn water_level(&self, anchor: EffectAnchor) -> f64 {
@@ -128,6 +146,20 @@ fn metre(text: &str) -> Result<f64> {
     let length = values::finite(text)?;
     ensure!((1e-9..=1e9).contains(&length), "it must lie between 1e-9 and 1e9");
     Ok(length)
+}
+
+fn colour(text: &str) -> Result<[u8; 3]> {
+    let digits = text.trim().trim_start_matches('#');
+    let is_hex = digits.len() == 6 && digits.chars().all(|it| it.is_ascii_hexdigit());
+    ensure!(is_hex, "it is six hexadecimal digits, such as ff8000");
+    let [_, colour @ ..] = u32::from_str_radix(digits, 16)?.to_be_bytes();
+    Ok(colour)
+}
+
+fn crease_angle(text: &str) -> Result<f64> {
+    let degrees = values::finite(text)?;
+    ensure!((1.0..=180.0).contains(&degrees), "it must lie between 1 and 180");
+    Ok(degrees)
 }
 
 fn wave_strength(text: &str) -> Result<f64> {

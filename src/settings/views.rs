@@ -17,6 +17,11 @@ table! {
         PositionError => ViewRow { error_unit: Some(" px"), ..row("position-error", &[]) },
         /// Ambient occlusion
         Ao => ViewRow { samples_depth: true, ..row("ao", &["metre"]) },
+        /// Lines on silhouettes, steps and creases
+        Outline => ViewRow {
+            samples_depth: true,
+            ..row("outline", &["line-colour", "line-width", "crease"])
+        },
         /// A sun and moving lamps
         Lit => ViewRow { viewpoint: BestView::Home, ..row("lit", &["sun", "time"]) },
         /// A glass ball that shows the world position behind it

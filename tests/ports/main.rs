@@ -2,10 +2,9 @@
 //!
 //! `export SCENE FOLDER` writes `triangles`: the scene's corners as three f32 each, in the unit sphere.
 //!
-//! `score FOLDER` prints the table, and fails if a port falls short. For each `NAME.json`, a
-//! [`Capture`], the engine has left `NAME.depth`, `NAME.truth`, `NAME.position` and a file for each
-//! estimator. Each has three f32 a pixel, in view space, in the order of the depth texture's rows.
+//! `score FOLDER` prints the tables of the captures there, and fails if a port falls short.
 
+mod capture;
 #[allow(dead_code)]
 #[path = "../suite/support/mod.rs"]
 mod support;
@@ -13,29 +12,20 @@ mod support;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
+use capture::{Capture, Depth, Truth};
 use glam::{DVec3, Vec3};
-use serde::Deserialize;
-use support::command::{quoted, run};
-use support::degrees_between;
-use support::frame::Frame;
+use support::{degrees_between, median};
 
+const ESTIMATORS: [&str; 3] = ["extrapolate", "star", "refined"];
 const MOST_DEGREES_FROM_THE_PRODUCT: f64 = 0.01;
 const MOST_OF_THE_THREE_TAPS_ERROR: f64 = 0.35;
+const MOST_STRAY_PIXELS: usize = 49;
 
-#[derive(Deserialize)]
-struct Capture {
-    engine: String,
-    camera: String,
-    size: [usize; 2],
-    /// By column, with y along the rows.
-    projection: [f64; 16],
-    /// For `convert`.
-    options: String,
-    /// The product reads no such depth, so it gets a conversion, whose rounding is not the port's.
-    #[serde(default)]
-    logarithmic: bool,
-}
+const ERRORS_HEAD: &str = "| Engine | Setting | Three taps | `extrapolate` | `star` | `refined` \
+    | `star` over three taps | From the product |\n|---|---|--:|--:|--:|--:|--:|--:|";
+const STRAYS_HEAD: &str =
+    "| Stray pixels | `extrapolate` | `star` | `refined` | Positions |\n|---|--:|--:|--:|--:|";
 
 fn main() -> Result<()> {
     match &Vec::from_iter(std::env::args().skip(1))[..] {
@@ -59,91 +49,100 @@ fn score(folder: &Path) -> Result<()> {
     files.retain(|file| file.extension().is_some_and(|it| it == "json"));
     files.sort();
     ensure!(!files.is_empty(), "no engine left a capture");
+    let captures: Vec<Capture> = files.iter().map(|it| Capture::open(it)).collect::<Result<_>>()?;
+    let (shapes, models): (Vec<_>, Vec<_>) = captures.iter().partition(|it| it.shapes);
 
-    println!(
-        "| Engine | Camera | Three taps | `extrapolate` | `star` | `refined` | `star` over three taps | From the product |"
-    );
-    println!("|---|---|--:|--:|--:|--:|--:|--:|");
     let mut faults: Vec<String> = vec![];
-    for file in files {
-        if let Err(fault) = print_row(&file) {
-            faults.push(format!("{}: {fault:#}", file.display()));
+    let mut table = |head: &str, captures: &[&Capture], row: fn(&Capture) -> Result<()>| {
+        if !captures.is_empty() {
+            println!("{head}");
         }
-    }
+        for capture in captures {
+            if let Err(fault) = row(capture) {
+                faults.push(format!("{}, {}: {fault:#}", capture.engine, capture.setting));
+            }
+        }
+    };
+    table(ERRORS_HEAD, &models, print_errors);
+    table(&format!("\n{STRAYS_HEAD}"), &shapes, print_strays);
     ensure!(faults.is_empty(), "{}", faults.join("\n"));
     Ok(())
 }
 
-fn print_row(file: &Path) -> Result<()> {
-    let capture: Capture = serde_json::from_slice(&fs::read(file)?)?;
-    let read = |name: &str| -> Result<Vec<DVec3>> {
-        let bytes = fs::read(file.with_extension(name)).context(name.to_owned())?;
-        let values: Vec<Vec3> = bytemuck::pod_collect_to_vec(&bytes);
-        ensure!(values.len() == capture.size[0] * capture.size[1], "{name} has another size");
-        ensure!(values.iter().all(|it| it.is_finite()), "{name} is not finite");
-        Ok(values.iter().map(|it| it.as_dvec3()).collect())
-    };
-    let (truth, depth) = (read("truth")?, read("depth")?);
-    let product = |estimator: &str| convert(&capture, &depth, estimator);
+fn print_errors(capture: &Capture) -> Result<()> {
+    let (truth, (positions, forward)) = (capture.truth()?, capture.product("forward")?);
+    // A rasteriser rounds its corners, so it and the rays differ on a few pixels of a silhouette.
+    let seen = truth.iter().zip(&forward).enumerate().filter(|(_, it)| *it.1 != DVec3::ZERO);
+    let seen: Vec<(usize, Truth)> = seen.filter_map(|(i, it)| Some((i, (*it.0)?))).collect();
+    let (drawn, met) = (seen.len(), truth.iter().flatten().count());
+    ensure!(drawn > truth.len() / 50 && drawn > met - met / 100, "{drawn} pixels of {met}");
     let mean_error = |normals: &[DVec3]| {
-        let errors = angles(normals, &truth);
-        errors.iter().sum::<f64>() / errors.len() as f64
+        seen.iter().map(|(i, it)| degrees_between(normals[*i], it.normal)).sum::<f64>()
+            / drawn as f64
     };
 
-    let forward = product("forward")?;
-    let surface = forward.pixels().filter(|&pixel| !forward.is_sky(pixel)).count();
-    let drawn = truth.iter().filter(|&&it| it != DVec3::ZERO).count();
-    ensure!(drawn > truth.len() / 50 && drawn <= surface, "{drawn} pixels were drawn of {surface}");
-    for (pixel, ours) in forward.pixels().zip(read("position")?) {
-        let theirs = forward.position(pixel);
-        ensure!(ours.distance(theirs) <= 1e-4 * theirs.length(), "{ours} is not {theirs}");
-    }
+    let (ours, is_averaged) = (capture.read("position")?, capture.depth == Depth::Averaged);
+    let pixels_off = median(seen.iter().map(|(i, truth)| truth.pixels_to(ours[*i])));
+    let most = if capture.depth == Depth::FirstSample { 0.4 } else { 0.03 };
+    ensure!(pixels_off < most, "positions are {pixels_off} pixels off the surface");
+    let moved = ours.iter().zip(&positions).filter(|(a, b)| a.distance(**b) > 1e-4 * b.length());
+    let (moved, most) = (moved.count(), if capture.unmixes { drawn / 1000 } else { 0 });
+    ensure!(is_averaged || moved <= most, "{moved} positions are not the product's");
 
-    let (mut errors, mut apart) = (vec![mean_error(&normals_of(&forward))], 0.0_f64);
-    for estimator in ["extrapolate", "star", "refined"] {
-        let (ours, theirs) = (read(estimator)?, normals_of(&product(estimator)?));
+    let (mut errors, mut apart) = (vec![mean_error(&forward)], 0.0_f64);
+    for estimator in ESTIMATORS {
+        let (ours, (_, theirs)) = (capture.read(estimator)?, capture.product(estimator)?);
         let is_unit = |(a, b): (&DVec3, &DVec3)| (a.length() - b.length()).abs() < 1e-3;
         ensure!(ours.iter().zip(&theirs).all(is_unit), "{estimator} has a wrong length");
-        let mut angles = angles(&ours, &theirs);
+        let pairs = ours.iter().zip(&theirs).filter(|it| *it.1 != DVec3::ZERO);
+        let mut angles = Vec::from_iter(pairs.map(|(&a, &b)| degrees_between(a, b)));
         angles.sort_by(f64::total_cmp);
         apart = apart.max(angles[angles.len() * 999 / 1000]);
         errors.push(mean_error(&ours));
         ensure!(mean_error(&ours) < 1.02 * mean_error(&theirs), "{estimator} is worse");
     }
 
-    let (share, Capture { engine, camera, .. }) = (errors[2] / errors[0], &capture);
+    let (share, Capture { engine, setting, .. }) = (errors[2] / errors[0], capture);
     let cells: String = errors.iter().map(|error| format!(" {error:.2} |")).collect();
-    let shown = if capture.logarithmic { String::new() } else { format!("{apart:.4}") };
-    println!("| {engine} | {camera} |{cells} {share:.2} | {shown} |");
-    ensure!(share <= MOST_OF_THE_THREE_TAPS_ERROR, "star has {share} of the three taps' error");
-    ensure!(capture.logarithmic || apart <= MOST_DEGREES_FROM_THE_PRODUCT, "it has drifted");
+    let is_comparable = !is_averaged && capture.depth != Depth::Logarithmic;
+    let shown = if is_comparable { format!("{apart:.4}") } else { String::new() };
+    println!("| {engine} | {setting} |{cells} {share:.2} | {shown} |");
+    ensure!(is_averaged || share <= MOST_OF_THE_THREE_TAPS_ERROR, "star has {share} of the error");
+    ensure!(!is_comparable || apart <= MOST_DEGREES_FROM_THE_PRODUCT, "it has drifted");
     Ok(())
 }
 
-/// What the product makes of the engine's depth.
-fn convert(capture: &Capture, depth: &[DVec3], estimator: &str) -> Result<Frame> {
-    let folder = tempfile::tempdir()?;
-    let [input, output] = ["depth.exr", "normals.exr"].map(|name| folder.path().join(name));
-    let [width, height] = capture.size;
-    exr::prelude::write_rgb_file(&input, width, height, |x, y| {
-        (depth[y * width + x].x as f32, 0.0_f32, 0.0_f32)
-    })?;
-    let projection = capture.projection.map(|number| number.to_string()).join(",");
-    let (from, to, options) = (quoted(&input), quoted(&output), &capture.options);
-    run(&format!(
-        "convert {from} --channel R --projection {projection} {options} --normals {estimator} \
-         --validation off -o {to}"
-    ))
-    .succeeded();
-    Ok(Frame::open(&output))
-}
+/// A stray normal is over 20 degrees from every true one in its 3x3, and a stray position is over a
+/// pixel's width from all of their planes. In brackets is the count for depth that is taken as it is.
+fn print_strays(capture: &Capture) -> Result<()> {
+    let (truth, width) = (capture.truth()?, capture.size[0] as isize);
+    let strays = |values: &[DVec3], is_near: fn(&Truth, DVec3) -> bool| {
+        let around =
+            |i: usize| (0..9).map(move |k| i.wrapping_add_signed((k / 3 - 1) * width + k % 3 - 1));
+        let is_stray = |&(i, &value): &(usize, &DVec3)| {
+            value != DVec3::ZERO
+                && !around(i).filter_map(|k| *truth.get(k)?).any(|it| is_near(&it, value))
+        };
+        values.iter().enumerate().filter(is_stray).count()
+    };
+    let mut counts: Vec<[usize; 2]> = vec![];
+    for estimator in ESTIMATORS {
+        let both = [capture.read(estimator)?, capture.product(estimator)?.1];
+        counts.push(
+            both.map(|it| strays(&it, |truth, it| degrees_between(truth.normal, it) <= 20.0)),
+        );
+    }
+    let both = [capture.read("position")?, capture.product("forward")?.0];
+    ensure!(
+        both[0].iter().filter(|&&it| it != DVec3::ZERO).count() > truth.len() / 4,
+        "it is empty"
+    );
+    counts.push(both.map(|it| strays(&it, |truth, it| truth.pixels_to(it) <= 1.0)));
 
-fn normals_of(frame: &Frame) -> Vec<DVec3> {
-    frame.pixels().map(|pixel| frame.normal(pixel)).collect()
-}
-
-/// In degrees, wherever `reference` is not sky.
-fn angles(normals: &[DVec3], reference: &[DVec3]) -> Vec<f64> {
-    let pairs = normals.iter().zip(reference).filter(|(_, it)| **it != DVec3::ZERO);
-    pairs.map(|(&a, &b)| degrees_between(a, b)).collect()
+    let cells: String = counts.iter().map(|[ours, plain]| format!(" {ours} ({plain}) |")).collect();
+    println!("| {} |{cells}", capture.setting);
+    ensure!(counts[1..3].iter().all(|it| it[0] <= MOST_STRAY_PIXELS), "too many normals are stray");
+    let is_mended = |&[ours, plain]: &[usize; 2]| ours <= MOST_STRAY_PIXELS.max(plain / 5);
+    ensure!(counts.iter().all(is_mended), "over a fifth of the stray pixels remain");
+    Ok(())
 }

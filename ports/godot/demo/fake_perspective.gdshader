@@ -1,6 +1,6 @@
 // The divide by depth, done on a flat quad's UVs: a floor with no geometry. It goes on a 2x2 quad.
 shader_type spatial;
-render_mode unshaded, depth_test_disabled, cull_disabled;
+render_mode unshaded, fog_disabled, depth_test_disabled, cull_disabled;
 
 uniform vec3 horizon : source_color = vec3(1.0, 0.8, 0.63);
 uniform vec3 zenith : source_color = vec3(0.2, 0.32, 0.58);

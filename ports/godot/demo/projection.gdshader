@@ -1,6 +1,6 @@
 // Lays a target on the scene from above, by world position alone. It goes on a 2x2 quad.
 shader_type spatial;
-render_mode unshaded, depth_test_disabled, cull_disabled;
+render_mode unshaded, fog_disabled, depth_test_disabled, cull_disabled;
 
 #include "res://addons/unproject/unproject.gdshaderinc"
 

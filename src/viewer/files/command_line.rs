@@ -68,6 +68,10 @@ impl Words {
 
         self.numbers("sun", effects.sun.map(|it| it.to_array()));
         self.flag("metre", effects.metre);
+        let hex = |[red, green, blue]: [u8; 3]| format!("{red:02x}{green:02x}{blue:02x}");
+        self.flag("line-colour", effects.line_colour.map(hex));
+        self.flag("line-width", effects.line_width);
+        self.flag("crease", effects.crease);
         self.numbers("glass", effects.glass.map(|it| it.to_array()));
         self.flag("glass-radius", effects.glass_radius);
         self.flag("water-level", effects.water_level);
@@ -147,7 +151,7 @@ mod tests {
             "--channel R --linear --scale 0.001 --step 2 --intrinsics 5,6,7,8 --flip-rows",
             "--encoding inverse --ndc-y up --offset -2 --intrinsics 5,6,7,8 --intrinsics-size 4x3",
             "--viewport 1,2,3,4 --view-matrix 0,1,0,0,1,0,0,0,0,0,1,0,2,3,4,1",
-            "--metre 2 --texture /a.png --smooth 37.5",
+            "--metre 2 --texture /a.png --smooth 37.5 --line-colour 01a0ff --line-width 3 --crease 20",
         ];
         for line in lines {
             let (parsed, mut words) = (InputOptions::parse(line).unwrap(), Words(vec![]));

@@ -22,6 +22,16 @@ pub fn show(ui: &mut Ui, cx: &mut UiContext) {
     let (shown, step) = (&cx.resolved().effects, anchor.metre / 50.0);
     let effects = &mut cx.settings.effects;
     let hint = |ui: &mut Ui, text| labelled(ui, "", |ui| _ = ui.colored_label(style::DIM, text));
+    if view.takes("crease") {
+        let (colour, width, crease) = shown.outline();
+        let colour = (&mut effects.line_colour, colour);
+        optional(ui, "Colour", colour, |ui, it| _ = ui.color_edit_button_srgb(it));
+        let width = (&mut effects.line_width, width);
+        optional(ui, "Width", width, |ui, it| _ = ui.add(Slider::new(it, 1..=8)));
+        optional(ui, "Crease", (&mut effects.crease, crease), |ui, it| {
+            ui.add(Slider::new(it, 1.0..=180.0).clamping(SliderClamping::Edits).suffix("°"));
+        });
+    }
     if view.takes("glass") {
         let before @ (mut centre, mut radius) =
             glass(shown, &cx.state.panes.right().camera, anchor);

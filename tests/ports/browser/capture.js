@@ -1,11 +1,12 @@
-// What the three pages share: the scene, the cameras, and captures as main.rs describes them.
+// What the pages share: the scene, the cameras, and captures as capture.rs describes them.
 
 import * as THREE from 'three';
 
 export const OUTPUTS = /** @type {const} */ (['position', 'extrapolate', 'star', 'refined']);
 
 export const triangles = new Float32Array(await (await fetch('/triangles')).arrayBuffer());
-export const geometry = new THREE.BufferGeometry().setAttribute('position', new THREE.BufferAttribute(triangles, 3));
+const geometry = new THREE.BufferGeometry().setAttribute('position', new THREE.BufferAttribute(triangles, 3));
+export const scene = new THREE.Scene().add(new THREE.Mesh(geometry, new THREE.MeshBasicMaterial({ side: THREE.DoubleSide })));
 
 /** One camera's view, and the results for it. */
 export class Capture {
@@ -63,11 +64,12 @@ export class Capture {
     }
     const description = {
       engine: this.engine,
-      camera: this.name,
+      setting: this.name,
       size: [this.width, this.height],
       projection: projection.map(Math.fround),
+      view: camera.matrixWorldInverse.elements,
       options,
-      logarithmic: this.is('logarithmic'),
+      depth: this.is('logarithmic') ? 'logarithmic' : 'plain',
     };
     /** @type {(extension: string, body: BodyInit) => Promise<Response>} */
     const put = (extension, body) => fetch(`/${this.engine} ${this.name}.${extension}`, { method: 'PUT', body });

@@ -1,11 +1,11 @@
 // DepthNormalsNode.js, on the depth of three.js's WebGPURenderer.
 
 import * as THREE from 'three/webgpu';
-import { cross, ivec2, pass, positionView, screenCoordinate, vec4 } from 'three/tsl';
+import { pass, vec4 } from 'three/tsl';
 import { depthNormals } from '../../../ports/threejs/DepthNormalsNode.js';
-import { Capture, OUTPUTS, geometry } from './capture.js';
+import { Capture, OUTPUTS, scene } from './capture.js';
 
-for (const name of ['perspective', 'orthographic', 'reversed', 'logarithmic', 'off-centre, on WebGL 2']) {
+for (const name of ['perspective', 'orthographic', 'reversed', 'logarithmic', 'resolution scale', 'off-centre, on WebGL 2']) {
   const capture = new Capture('three.js, WebGPURenderer', name);
   const { camera, width, height, results } = capture;
   const renderer = await new THREE.WebGPURenderer({
@@ -13,12 +13,11 @@ for (const name of ['perspective', 'orthographic', 'reversed', 'logarithmic', 'o
     logarithmicDepthBuffer: capture.is('logarithmic'),
     forceWebGL: capture.is('WebGL'),
   }).init();
-  renderer.setSize(width, height);
+  const enlargement = capture.is('resolution scale') ? 2 : 1;
+  renderer.setSize(enlargement * width, enlargement * height);
 
-  // The face's own normal, from the rasteriser's positions and not from depth.
-  const truth = Object.assign(new THREE.NodeMaterial(), { side: THREE.DoubleSide });
-  truth.fragmentNode = vec4(cross(positionView.dFdx(), positionView.dFdy()).normalize(), 1);
-  const drawn = pass(new THREE.Scene().add(new THREE.Mesh(geometry, truth)), camera);
+  const drawn = pass(scene, camera);
+  drawn.setResolutionScale(1 / enlargement);
   const depth = drawn.getTextureNode('depth');
 
   /** @type {(node: THREE.Node, shrink?: number) => Promise<Float32Array>} With the top row first. */
@@ -33,9 +32,8 @@ for (const name of ['perspective', 'orthographic', 'reversed', 'logarithmic', 'o
     return new Float32Array(values.length).map((_, i) => at(i));
   };
 
-  results.truth = await read(drawn.getTextureNode().load(ivec2(screenCoordinate)));
-  results.depth = await read(vec4(depth.r));
   for (const output of OUTPUTS) results[output] = await read(depthNormals(depth, camera, { output, type: THREE.FloatType }));
+  results.depth = await read(vec4(depth.r));
   capture.checkHalfResolution(await read(depthNormals(depth, camera, { resolutionScale: 0.5, type: THREE.FloatType }), 1));
   await capture.save(true, (stored) => camera.near * (camera.far / camera.near) ** stored);
   renderer.dispose();

@@ -3,28 +3,9 @@
 import * as THREE from 'three';
 import { FullScreenQuad } from 'three/addons/postprocessing/Pass.js';
 import { DepthNormals } from '../../../ports/threejs/DepthNormals.js';
-import { Capture, OUTPUTS, geometry } from './capture.js';
+import { Capture, OUTPUTS, scene } from './capture.js';
 
 const glsl = await (await fetch('/ports/glsl/unproject.glsl')).text();
-
-// The face's own normal, from the rasteriser's positions and not from depth.
-const truth = new THREE.ShaderMaterial({
-  side: THREE.DoubleSide,
-  vertexShader: `#include <common>
-    #include <logdepthbuf_pars_vertex>
-    varying vec3 point;
-    void main() {
-      point = (modelViewMatrix * vec4(position, 1.0)).xyz;
-      gl_Position = projectionMatrix * vec4(point, 1.0);
-      #include <logdepthbuf_vertex>
-    }`,
-  fragmentShader: `#include <logdepthbuf_pars_fragment>
-    varying vec3 point;
-    void main() {
-      gl_FragColor = vec4(normalize(cross(dFdx(point), dFdy(point))), 1.0);
-      #include <logdepthbuf_fragment>
-    }`,
-});
 
 for (const name of ['perspective', 'orthographic', 'off-centre', 'reversed', 'logarithmic']) {
   const capture = new Capture('three.js, WebGLRenderer', name);
@@ -34,9 +15,9 @@ for (const name of ['perspective', 'orthographic', 'off-centre', 'reversed', 'lo
     logarithmicDepthBuffer: capture.is('logarithmic'),
   });
   const depthTexture = new THREE.DepthTexture(width, height, capture.is('reversed') ? THREE.FloatType : undefined);
-  const drawn = new THREE.WebGLRenderTarget(width, height, { depthTexture, type: THREE.FloatType });
+  const drawn = new THREE.WebGLRenderTarget(width, height, { depthTexture });
   renderer.setRenderTarget(drawn);
-  renderer.render(new THREE.Mesh(geometry, truth), camera);
+  renderer.render(scene, camera);
 
   const conventions = capture.is('reversed')
     ? 'UNPROJECT_REVERSED_DEPTH | UNPROJECT_NDC_Z_FROM_ZERO | UNPROJECT_FLOAT_DEPTH'
@@ -66,12 +47,11 @@ for (const name of ['perspective', 'orthographic', 'off-centre', 'reversed', 'lo
   };
   /** @param {ConstructorParameters<typeof DepthNormals>[0]} options */
   const fromModule = (options) => {
-    const normals = new DepthNormals({ type: THREE.FloatType, ...options });
+    const normals = new DepthNormals({ type: THREE.FloatType, packed: false, ...options });
     normals.render(renderer, depthTexture, camera);
     return read('texelFetch(image, pixel, 0)', normals.texture, options?.resolutionScale ? 1 : 0);
   };
 
-  results.truth = read('texelFetch(image, pixel, 0)', drawn.texture);
   results.depth = read('texelFetch(depths, pixel, 0).rrrr');
   for (const output of OUTPUTS) results[output] = fromModule({ output });
   capture.checkHalfResolution(fromModule({ resolutionScale: 0.5 }));

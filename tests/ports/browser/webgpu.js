@@ -11,7 +11,7 @@ const { VERTEX, COPY_DST, MAP_READ } = GPUBufferUsage;
 const vertices = device.createBuffer({ size: triangles.byteLength, usage: VERTEX | COPY_DST });
 device.queue.writeBuffer(vertices, 0, triangles);
 
-for (const name of ['reversed', 'orthographic']) {
+for (const name of ['reversed', 'orthographic', 'reversed, in a viewport']) {
   const capture = new Capture('WebGPU, unproject.wgsl', name);
   const { camera, width, height, results } = capture;
   const isReversed = capture.is('reversed');
@@ -23,8 +23,10 @@ for (const name of ['reversed', 'orthographic']) {
     const view = mat4x4f(${camera.matrixWorldInverse.elements});`;
 
   const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_SRC } = GPUTextureUsage;
+  const [left, top] = capture.is('viewport') ? [37, 11] : [0, 0];
+  const size = [width + 3 * left, height + 3 * top];
   /** @param {GPUTextureFormat} format */
-  const texture = (format) => device.createTexture({ format, size: [width, height], usage: RENDER_ATTACHMENT | TEXTURE_BINDING | COPY_SRC });
+  const texture = (format) => device.createTexture({ format, size, usage: RENDER_ATTACHMENT | TEXTURE_BINDING | COPY_SRC });
   const depths = texture(isReversed ? 'depth32float' : 'depth24plus');
 
   /** @type {(code: string, isScene: boolean) => GPUTexture} */
@@ -43,6 +45,7 @@ for (const name of ['reversed', 'orthographic']) {
     });
     const entries = [{ binding: 0, resource: depths }];
     if (!isScene) pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+    pass.setViewport(left, top, width, height, 0, 1);
     pass.setPipeline(pipeline);
     pass.setVertexBuffer(0, vertices);
     pass.draw(isScene ? triangles.length / 3 : 3);
@@ -58,7 +61,8 @@ for (const name of ['reversed', 'orthographic']) {
         return vec4f(4.0 * vec2f(vec2u(i & 1u, i >> 1u)) - 1.0, 0.0, 1.0);
       }
       @fragment fn shade(@builtin(position) frag_coord: vec4f) -> @location(0) vec4f {
-        let camera = unproject_camera(projection, ${conventions} | UNPROJECT_NDC_Z_FROM_ZERO | UNPROJECT_NDC_Y_AGAINST_ROWS);
+        var camera = unproject_camera(projection, ${conventions} | UNPROJECT_NDC_Z_FROM_ZERO | UNPROJECT_NDC_Y_AGAINST_ROWS);
+        ${capture.is('viewport') ? `camera = unproject_viewport(camera, vec2i(${left}, ${top}), vec2i(${width}, ${height}));` : ''}
         let pixel = vec2i(frag_coord.xy);
         return ${call};
       }`;
@@ -68,23 +72,18 @@ for (const name of ['reversed', 'orthographic']) {
   const read = async (texture) => {
     const buffer = device.createBuffer({ size: 16 * width * height, usage: COPY_DST | MAP_READ });
     const encoder = device.createCommandEncoder();
-    encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow: 16 * width }, [width, height]);
+    encoder.copyTextureToBuffer({ texture, origin: [left, top] }, { buffer, bytesPerRow: 16 * width }, [width, height]);
     device.queue.submit([encoder.finish()]);
     await buffer.mapAsync(GPUMapMode.READ);
     return new Float32Array(buffer.getMappedRange());
   };
 
-  // The face's own normal, from the rasteriser's positions and not from depth.
   const scene = `
-    struct Vertex { @builtin(position) clip: vec4f, @location(0) point: vec3f }
-    @vertex fn place(@location(0) position: vec3f) -> Vertex {
-      let point = view * vec4f(position, 1.0);
-      return Vertex(projection * point, point.xyz);
+    @vertex fn place(@location(0) position: vec3f) -> @builtin(position) vec4f {
+      return projection * view * vec4f(position, 1.0);
     }
-    @fragment fn shade(vertex: Vertex) -> @location(0) vec4f {
-      return vec4f(normalize(cross(dpdy(vertex.point), dpdx(vertex.point))), 1.0);
-    }`;
-  results.truth = await read(draw(scene, true));
+    @fragment fn shade() -> @location(0) vec4f { return vec4f(); }`;
+  draw(scene, true);
   results.depth = await read(evaluate('vec4f(textureLoad(depths, pixel, 0))'));
   for (const output of OUTPUTS) results[output] = await read(evaluate(`vec4f(unproject_${output}(depths, camera, pixel), 0.0)`));
   await capture.save(true);

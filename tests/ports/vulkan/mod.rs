@@ -2,6 +2,7 @@
 //! run shaders with the crate's own Vulkan.
 
 mod case;
+mod engines;
 mod headline;
 mod kernel;
 mod program;
@@ -13,7 +14,7 @@ use anyhow::Result;
 use glam::{Vec3, Vec4};
 
 use self::case::{cases, on_a_gpu};
-use self::program::{Program, compile};
+use self::program::Program;
 use crate::gpu::{Image, Use};
 
 #[test]
@@ -27,11 +28,6 @@ fn the_glsl_compiles_alone_in_three_dialects() {
         let output = compiler.args(flags).arg(file).current_dir(&folder).output().unwrap();
         assert!(output.status.success(), "{version}: {}", String::from_utf8_lossy(&output.stdout));
     }
-}
-
-#[test]
-fn the_unity_wrapper_compiles_against_stand_ins() -> Result<()> {
-    compile("tests/ports/vulkan/urp.hlsl", &[]).map(drop)
 }
 
 #[test]

@@ -43,7 +43,11 @@ type Constants = [u32; 17];
 
 impl Program {
     pub fn calling(gpu: &Arc<Gpu>, file: &str, call: &str) -> Result<Self> {
-        let spirv = compile(file, &[("CALL", call)])?;
+        Self::new(gpu, file, &[("CALL", call)])
+    }
+
+    pub fn new(gpu: &Arc<Gpu>, file: &str, macros: &[(&str, &str)]) -> Result<Self> {
+        let spirv = compile(file, macros)?;
         let image = results(gpu, [1, 1])?;
         let layouts = [&set(&image, &image, &image)?];
         let pipeline = Pipeline::compute(gpu, "port", &spirv, &layouts, size_of::<Constants>())?;

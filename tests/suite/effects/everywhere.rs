@@ -93,6 +93,10 @@ fn bad_options_are_refused() {
         ("water --water-level nan", 2, "finite"),
         ("water --metre 0", 2, "between 1e-9 and 1e9"),
         ("water --waves 3", 2, "between 0 and 2"),
+        ("outline --line-colour red", 2, "six hexadecimal digits"),
+        ("outline --line-width 9", 2, "1..=8"),
+        ("outline --crease 0", 2, "between 1 and 180"),
+        ("outline --path subpass", 2, "looks at other"),
         ("lit --sun 1,-1,0", 2, "above the horizon"),
         ("xray --glass-radius 1", 2, "--glass"),
     ] {

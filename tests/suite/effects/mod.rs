@@ -5,6 +5,7 @@ mod ao;
 mod everywhere;
 mod fake_perspective;
 mod lit;
+mod outline;
 mod projector;
 mod ripples;
 mod set;

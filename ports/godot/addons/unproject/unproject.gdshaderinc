@@ -1,6 +1,6 @@
 // View-space positions and normals from Godot's depth texture. From unproject; MIT OR Apache-2.0.
 //
-// Include this in a spatial shader, under Forward+, Mobile or Compatibility. Then, in fragment():
+// Include this in a spatial shader, in Godot 4.4 or later, under any renderer. Then, in fragment():
 //
 //     ivec2 pixel = unproject_pixel(SCREEN_UV);
 //     vec3 position = unproject_position(pixel, PROJECTION_MATRIX);
@@ -19,13 +19,18 @@ uniform sampler2D unproject_depths : hint_depth_texture, filter_nearest, repeat_
 
 // ---- Taps
 
+// In XR the texture has a layer for each eye, and Godot makes each fetch read this eye's.
+ivec2 unproject_size() {
+	return textureSize(unproject_depths, 0).xy;
+}
+
 ivec2 unproject_pixel(vec2 screen_uv) {
-	return ivec2(screen_uv * vec2(textureSize(unproject_depths, 0)));
+	return ivec2(screen_uv * vec2(unproject_size()));
 }
 
 // Off the image is sky. A repeated border pixel would pass for a surface that faces the camera.
 float unproject_depth(ivec2 pixel) {
-	ivec2 inside = clamp(pixel, ivec2(0), textureSize(unproject_depths, 0) - ivec2(1));
+	ivec2 inside = clamp(pixel, ivec2(0), unproject_size() - ivec2(1));
 	float depth = texelFetch(unproject_depths, inside, 0).r;
 	return inside == pixel ? depth : 0.0;
 }
@@ -48,7 +53,7 @@ float unproject_depth_step(float depth) {
 // Three planes in view space: the points that share this pixel's x, its y and its depth. The normal
 // of each is the gradient of that coordinate, all to one scale.
 mat4 unproject_gradients(ivec2 pixel, mat4 projection, float depth) {
-	vec2 half_size = 0.5 * vec2(textureSize(unproject_depths, 0));
+	vec2 half_size = 0.5 * vec2(unproject_size());
 	vec2 xy = vec2(pixel) + 0.5 - half_size;
 	mat4 rows = transpose(projection);
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
@@ -59,18 +64,6 @@ mat4 unproject_gradients(ivec2 pixel, mat4 projection, float depth) {
 			half_size.y * rows[1] - xy.y * rows[3],
 			rows[2] - depth * rows[3],
 			vec4(0.0));
-}
-
-// The point where those planes meet.
-vec3 unproject_position(ivec2 pixel, mat4 projection) {
-	float depth = unproject_depth(pixel);
-	if (depth == 0.0) {
-		return vec3(0.0);
-	}
-	mat4 planes = unproject_gradients(pixel, projection, depth);
-	vec3 ray = cross(planes[0].xyz, planes[1].xyz);
-	vec3 across = planes[0].w * planes[1].xyz - planes[1].w * planes[0].xyz;
-	return (cross(planes[2].xyz, across) - planes[2].w * ray) / dot(ray, planes[2].xyz);
 }
 
 // Across a plane, stored depth changes by a constant `slope` for each pixel in x and in y. So
@@ -376,7 +369,7 @@ vec3 unproject_refined_slope(UnprojectTaps taps, float sky_depth, float depth_st
 
 // ==== End of the estimators
 
-// ---- Normals
+// ---- What the estimators are given
 
 vec4 unproject_ring(ivec2 pixel, ivec2 offset) {
 	ivec2 turned = ivec2(-offset.y, offset.x);
@@ -403,12 +396,147 @@ float unproject_pixel_width(ivec2 pixel, mat4 projection, float depth) {
 	return abs(gradients[2].z) / length(gradients[0].xy);
 }
 
+// ---- MSAA
+//
+// Forward+ averages a pixel's samples, so the depth of a pixel on an edge lies on neither surface. A shader
+// cannot ask whether MSAA is on. So each pixel is tested for being such a mixture of the planes on its two
+// sides, and then takes the nearer plane. A sliver passes by chance, in about one pixel of a thousand of a
+// detailed model. If you never use MSAA, `#define UNPROJECT_NO_MSAA` before the include saves the tests.
+
+#if CURRENT_RENDERER == RENDERER_FORWARD_PLUS && !defined(UNPROJECT_NO_MSAA)
+
+// The standard patterns of 2, 4 and 8 samples, in sixteenths of a pixel from its centre.
+const ivec2 UNPROJECT_SAMPLES[14] = {
+	ivec2(4, 4), ivec2(-4, -4),
+	ivec2(-2, -6), ivec2(6, -2), ivec2(-6, 2), ivec2(2, 6),
+	ivec2(1, -3), ivec2(-1, 3), ivec2(5, 1), ivec2(-3, -5), ivec2(-5, 5), ivec2(-7, -1), ivec2(3, 7), ivec2(7, -7)
+};
+
+// How far a pixel's depth is from the line through the next two toward `side`.
+float unproject_miss(ivec2 pixel, ivec2 side) {
+	return 2.0 * unproject_depth(pixel + side) - unproject_depth(pixel + 2 * side) - unproject_depth(pixel);
+}
+
+// Where two planes meet, each sample lies on the same side of the other plane. A plane is its slope, and in z
+// its miss. The mean of a pattern has to be the pixel's depth to within rounding, which a bevel's is not.
+bool unproject_is_mixed_crease(vec3 before, vec3 after, ivec2 across, float rounding) {
+	float side = sign(dot(after.xy - before.xy, vec2(across)));
+	for (int count = 2; count <= 8; count *= 2) {
+		float sum = 0.0;
+		for (int i = 0; i < count; i++) {
+			vec3 point = side * vec3(vec2(UNPROJECT_SAMPLES[count - 2 + i]) / 16.0, 1.0);
+			sum += max(dot(before, point), dot(after, point));
+		}
+		if (abs(sum) < float(count) * rounding) {
+			return true;
+		}
+	}
+	return false;
+}
+
+// At a step, each surface has a whole number of eighths of the pixel.
+bool unproject_is_mixed_step(vec3 before, vec3 after, float roughness) {
+	float share = clamp(round(8.0 * before.z / (before.z - after.z)), 1.0, 7.0) / 8.0;
+	// The samples of one surface are off centre by up to 0.15 of a pixel, when weighted by their share.
+	return abs(mix(before.z, after.z, share)) < 0.15 * distance(before.xy, after.xy) + 2.0 * roughness;
+}
+
+// A pixel, a mixed one and the background can lie in a line, and pass for a plane that is seen edge on.
+bool unproject_is_beside_ramp(ivec2 pixel, ivec2 side, float pixel_width) {
+	float depth = unproject_depth(pixel);
+	float rise = abs(unproject_depth(pixel + side) - depth);
+	float bend = max(abs(unproject_miss(pixel, side)), abs(unproject_miss(pixel, -side)));
+	return rise > 16.0 * pixel_width && bend < 0.15 * rise && abs(unproject_depth(pixel - side) - depth) < 0.25 * rise;
+}
+
+// The way to the neighbour whose plane this pixel takes, or zero. z is 1 if the pixel's own depth is mixed.
+ivec3 unproject_stand_in(ivec2 pixel, mat4 projection) {
+	float depth = unproject_depth(pixel);
+	float pixel_width = unproject_pixel_width(pixel, projection, depth);
+	vec2 right_and_down = abs(vec2(unproject_miss(pixel, ivec2(1, 0)), unproject_miss(pixel, ivec2(0, 1))));
+	vec2 left_and_up = abs(vec2(unproject_miss(pixel, ivec2(-1, 0)), unproject_miss(pixel, ivec2(0, -1))));
+	float off_plane = max(min(right_and_down.x, left_and_up.x), min(right_and_down.y, left_and_up.y));
+	if (depth == 0.0 || off_plane < 0.01 * pixel_width) {
+		return ivec3(0);
+	}
+
+	// Of the row, the column and the diagonals, the one on which the pixel stands out most from two straight sides.
+	ivec2 across = ivec2(0);
+	ivec2 from_ramp = ivec2(0);
+	float most_contrast = 4.0;
+	for (int i = 0; i < 4; i++) {
+		ivec2 line = i == 0 ? ivec2(1, 0) : ivec2(i - 2, 1);
+		float roughness = abs(unproject_miss(pixel - line, -line)) + abs(unproject_miss(pixel + line, line));
+		float miss = min(abs(unproject_miss(pixel, -line)), abs(unproject_miss(pixel, line)));
+		float contrast = miss / (roughness + 4.0 * unproject_depth_step(depth));
+		across = contrast > most_contrast ? line : across;
+		most_contrast = max(most_contrast, contrast);
+		from_ramp = unproject_is_beside_ramp(pixel, line, pixel_width) ? -line : from_ramp;
+		from_ramp = unproject_is_beside_ramp(pixel, -line, pixel_width) ? line : from_ramp;
+	}
+	if (across == ivec2(0)) {
+		return ivec3(from_ramp, 0);
+	}
+
+	vec3 planes[2];
+	vec2 roughness = vec2(0.0);
+	vec2 cost = vec2(0.0);
+	for (int i = 0; i < 2; i++) {
+		ivec2 side = (2 * i - 1) * across;
+		UnprojectTaps taps = unproject_taps(pixel + side);
+		planes[i] = vec3(unproject_star_slope(taps, 0.0).xy, unproject_miss(pixel, side));
+		roughness[i] = abs(unproject_miss(pixel + side, side));
+		// A near and straight side is the best to take. The sky is never taken.
+		cost[i] = taps.depth == 0.0 ? 1e9 : abs(planes[i].z) * (1.0 + roughness[i] / pixel_width);
+	}
+	bool is_step = off_plane > 5.0 * pixel_width
+			&& unproject_is_mixed_step(planes[0], planes[1], roughness.x + roughness.y);
+	// Under 40 degrees, a mixed normal is within 20 of a true one as it is.
+	float cosine = dot(normalize(vec3(planes[0].xy / pixel_width, 1.0)), normalize(vec3(planes[1].xy / pixel_width, 1.0)));
+	bool is_crease = cosine < cos(radians(40.0))
+			&& unproject_is_mixed_crease(planes[0], planes[1], across, 3.0 * unproject_depth_step(depth));
+	if (!(is_step || is_crease) || cost.x == cost.y) {
+		return ivec3(from_ramp, 0);
+	}
+	return ivec3(cost.x < cost.y ? -across : across, 1);
+}
+
+#else
+
+// Mobile and Compatibility keep one sample.
+ivec3 unproject_stand_in(ivec2 pixel, mat4 projection) {
+	return ivec3(0);
+}
+
+#endif
+
+// ---- Positions and normals
+
+// The point where the planes of unproject_gradients meet.
+vec3 unproject_position(ivec2 pixel, mat4 projection) {
+	float depth = unproject_depth(pixel);
+	if (depth == 0.0) {
+		return vec3(0.0);
+	}
+	ivec3 stand_in = unproject_stand_in(pixel, projection);
+	if (stand_in.z == 1) {
+		float continued = 2.0 * unproject_depth(pixel + stand_in.xy) - unproject_depth(pixel + 2 * stand_in.xy);
+		depth = continued > 0.0 ? continued : depth;
+	}
+	mat4 planes = unproject_gradients(pixel, projection, depth);
+	vec3 ray = cross(planes[0].xyz, planes[1].xyz);
+	vec3 across = planes[0].w * planes[1].xyz - planes[1].w * planes[0].xyz;
+	return (cross(planes[2].xyz, across) - planes[2].w * ray) / dot(ray, planes[2].xyz);
+}
+
 vec3 unproject_extrapolate(ivec2 pixel, mat4 projection) {
+	pixel += unproject_stand_in(pixel, projection).xy;
 	UnprojectTaps taps = unproject_taps(pixel);
 	return unproject_normal(pixel, projection, taps.depth, unproject_extrapolate_slope(taps, 0.0));
 }
 
 vec3 unproject_star(ivec2 pixel, mat4 projection) {
+	pixel += unproject_stand_in(pixel, projection).xy;
 	UnprojectTaps taps = unproject_taps(pixel);
 	// Depth's steps are the same everywhere, or else too fine to matter.
 	vec3 slope = unproject_star_slope(taps, unproject_depth_step(0.0));
@@ -416,6 +544,7 @@ vec3 unproject_star(ivec2 pixel, mat4 projection) {
 }
 
 vec3 unproject_refined(ivec2 pixel, mat4 projection) {
+	pixel += unproject_stand_in(pixel, projection).xy;
 	UnprojectTaps taps = unproject_taps(pixel);
 	if (taps.depth == 0.0) {
 		return vec3(0.0);
