@@ -89,7 +89,7 @@ struct UnprojectTaps {
 
 // The four differences between five depths in a line.
 fn unproject_rises(depth: f32, inner: vec2f, outer: vec2f) -> vec4f {
-    let rises = vec4f(inner.x, depth, inner.y, outer.y) - vec4f(outer.x, inner.x, depth, inner.y);
+    var rises = vec4f(inner.x, depth, inner.y, outer.y) - vec4f(outer.x, inner.x, depth, inner.y);
     return rises;
 }
 
@@ -113,7 +113,7 @@ fn unproject_twists(depth: f32, sides: vec4f, corners: vec4f) -> vec4f {
 // After Yuwen Wu: https://atyuwen.github.io/posts/normal-reconstruction/
 
 fn unproject_straighter_side(depth: f32, inner: vec2f, outer: vec2f, sky_depth: f32) -> f32 {
-    let rises = unproject_rises(depth, inner, outer);
+    var rises = unproject_rises(depth, inner, outer);
     let bends = unproject_bends(rises);
     // The sky loses to the other side, and a sliver with sky on both sides gets no slope.
     let before = select(rises.y, 0.0, inner.x == sky_depth);
@@ -193,62 +193,174 @@ fn unproject_star_slope(taps: UnprojectTaps, depth_step: f32) -> vec3f {
 
 // ---- refined: all 25 taps
 //
-// A plane is fitted to each pixel's 3x3 depths. The nine planes are blended, each by how sure it is and
-// by how closely it hits this pixel's depth.
+// Most pixels have a straight side on their row and on their column, which gives their plane. For the
+// rest there is a fan. The pixel and two adjacent neighbours make a triangle, and eight of those lie round
+// it. Other taps bear witness: one that lies on a triangle's plane speaks for it. A fitted rule turns such
+// clues into a score, and the eight planes are blended by 2^score. So a plane is exact, whatever the rule.
 
-const UNPROJECT_BEND_DOUBT: f32 = 0.25;
-const UNPROJECT_MISS_WEIGHT: f32 = 300.0;
-const UNPROJECT_OWN_PLANE_DOUBT: f32 = 20.0;
+// Rounding alone bends a line by up to this many steps of depth.
+const UNPROJECT_STRAIGHT_STEPS: f32 = 1.5;
+// No miss counts for less than this many steps of depth, and this many pixel widths.
+const UNPROJECT_ROUNDING_MISS: f32 = 0.3;
+const UNPROJECT_LEAST_MISS: f32 = 1e-6;
+// In pixel widths: no tap counts as further from the pixel than this, and the sky is this far behind.
+const UNPROJECT_CLIFF: f32 = 1024.0;
+// In pixel widths: the most of a clue that keeps its sign.
+const UNPROJECT_SIGNED_LIMIT: f32 = 4.0;
+// It keeps a weight within the range of a float.
+const UNPROJECT_SCORE_LIMIT: f32 = 100.0;
 
-fn unproject_local_sums(depth: f32, ends: vec2f, twists: vec2f, rounding: f32) -> vec2f {
-    let rises = vec2f(depth - ends.x, ends.y - depth);
-    let bend = UNPROJECT_BEND_DOUBT * abs(rises.y - rises.x);
-    let doubts = min(vec2f(bend, bend), twists + UNPROJECT_STEEPNESS_DOUBT * abs(rises));
-    return unproject_link_sums(rises, doubts, 1.0, rounding);
+// The slope over the straight sides of a row or a column, and in y whether it can be trusted.
+fn unproject_straight_side(depth: f32, inner: vec2f, outer: vec2f, tolerance: f32) -> vec2f {
+    let bends = unproject_bends(unproject_rises(depth, inner, outer));
+    let is_before = bends.x <= tolerance;
+    let is_after = bends.z <= tolerance;
+    let first = select(depth, outer.x, is_before);
+    let last = select(depth, outer.y, is_after);
+    let per_pixel = select(0.5, 0.25, is_before && is_after);
+    // Two straight sides must also be one line.
+    let trust = select(0.0, 1.0, is_before != is_after || (is_before && bends.y <= tolerance));
+    return vec2f((last - first) * per_pixel, trust);
 }
 
-fn unproject_vote(at: vec3f, sides: vec4f, corners: vec4f, depth: f32, sky_depth: f32, rounding: f32) -> vec3f {
-    let twists = unproject_twists(at.z, sides, corners);
-    let fitted = unproject_fit(
-        unproject_local_sums(at.z, sides.zx, min(twists.yx, twists.zw), rounding),
-        unproject_local_sums(at.z, sides.wy, min(twists.wx, twists.zy), rounding),
-        0.5 * unproject_local_sums(at.z, corners.zx, vec2f(2.0), rounding),
-        0.5 * unproject_local_sums(at.z, corners.wy, vec2f(2.0), rounding));
-    let slope = select(fitted.xy, vec2f(0.0), at.z == sky_depth);
-    let miss = at.z - depth - dot(slope, at.xy);
-    return vec3f(slope, 1.0) / (fitted.z / UNPROJECT_MISS_WEIGHT + rounding * rounding + miss * miss);
+// The slope from nine taps. z is 0 if the pixel needs the fan.
+fn unproject_straight_slope(taps: UnprojectTaps, depth_step: f32) -> vec3f {
+    let tolerance = UNPROJECT_STRAIGHT_STEPS * depth_step;
+    let row = unproject_straight_side(taps.depth, taps.sides.zx, taps.far_sides.zx, tolerance);
+    let column = unproject_straight_side(taps.depth, taps.sides.wy, taps.far_sides.wy, tolerance);
+    let trust = select(0.0, 1.0, row.y != 0.0 && column.y != 0.0);
+    return vec3f(row.x, column.x, trust);
+}
+
+// The logarithm of a size, in pixel widths. scale.x is one over that width, and scale.y the least size.
+fn unproject_clue(size: f32, scale: vec2f) -> f32 {
+    return log2(abs(size) * scale.x + scale.y);
+}
+
+fn unproject_signed_clue(size: f32, scale: vec2f) -> f32 {
+    return clamp(size * scale.x, -UNPROJECT_SIGNED_LIMIT, UNPROJECT_SIGNED_LIMIT);
+}
+
+// The triangle of the pixel, its east and its south-east, where east is +x and south is +y. The taps are
+// rises toward the camera. It gives its slope, the logarithm of its likely error, and 1, each times its weight.
+fn unproject_triangle(taps: UnprojectTaps, scale: vec2f) -> vec4f {
+    let east = taps.sides.x;
+    let south = taps.sides.y;
+    let north = taps.sides.w;
+    let corner = taps.corners.x;
+    let knight = taps.knights_after.x;
+    let slope = vec2f(east, corner - east);
+
+    // By how much its plane misses eight witnesses.
+    let miss_w = unproject_clue(taps.sides.z + east, scale);
+    let miss_far_e = unproject_clue(taps.far_sides.x - 2.0 * east, scale);
+    let miss_ese = unproject_clue(knight - corner - east, scale);
+    let miss_far_se = unproject_clue(taps.far_corners.x - 2.0 * corner, scale);
+    let miss_s = unproject_clue(south - slope.y, scale);
+    let miss_n = unproject_clue(north + slope.y, scale);
+    let miss_ene = unproject_clue(taps.knights_before.x + slope.y - 2.0 * east, scale);
+    let miss_wnw = unproject_clue(taps.knights_after.z + corner + east, scale);
+    // Whether its neighbours lie on planes of their own.
+    let bend_n = unproject_clue(taps.far_sides.w - 2.0 * north, scale);
+    let bend_e = unproject_clue(north + knight - 2.0 * east, scale);
+    let bend_se = unproject_clue(south + knight - 2.0 * corner, scale);
+    let twist_e = unproject_clue(knight - taps.far_sides.x - slope.y, scale);
+    // Whether it spans a step in depth, and how small a miss can be.
+    let rise_e = unproject_clue(east, scale);
+    let rise_n = unproject_clue(north, scale);
+    let steepness = log2((abs(slope.x) + abs(slope.y)) * scale.x + 0.5);
+    let rounding = log2(scale.y);
+    // What is in front of what.
+    let near_e = unproject_signed_clue(east, scale);
+    let near_s = unproject_signed_clue(south, scale);
+    let near_far_se = unproject_signed_clue(taps.far_corners.x - 2.0 * corner, scale);
+    let hollow_e = unproject_signed_clue(taps.corners.w + corner - 2.0 * east, scale);
+
+    // Fitted by scripts/fit. Each abs is a hinge: it lets one clue count only as far as others allow.
+    var score = 0.386 - 0.109 * miss_w - 0.360 * miss_far_e - 0.313 * miss_ese - 0.319 * miss_far_se - 0.243 * miss_s
+        - 0.465 * miss_n - 0.042 * miss_ene - 0.230 * miss_wnw + 0.150 * bend_se - 0.038 * twist_e - 0.253 * rise_e
+        + 0.197 * rise_n - 0.250 * near_e - 0.358 * near_far_se - 0.960 * steepness;
+    score -= abs(-0.312 - 0.092 * miss_w + 0.024 * miss_s - 0.050 * miss_n + 0.034 * bend_n + 0.055 * twist_e
+        - 0.162 * rise_n - 0.359 * near_e + 0.192 * hollow_e);
+    score -= abs(-2.602 - 0.080 * miss_ese - 0.086 * miss_s - 0.346 * near_s + 0.206 * near_far_se - 0.150 * hollow_e);
+    score += abs(-1.531 + 0.042 * miss_w - 0.142 * miss_far_e - 0.134 * miss_ese - 0.051 * miss_far_se - 0.234 * miss_s
+        - 0.119 * miss_n + 0.009 * miss_wnw + 0.057 * twist_e + 0.101 * rise_e - 0.150 * near_s - 0.234 * near_far_se
+        + 0.267 * hollow_e);
+    score += abs(-2.554 + 0.110 * miss_far_e + 0.137 * miss_ene + 0.035 * bend_n - 0.033 * bend_e - 0.346 * rounding
+        - 0.023 * near_s + 0.105 * hollow_e - 0.223 * steepness);
+    score += abs(0.205 - 0.065 * miss_w - 0.101 * miss_ese + 0.224 * miss_far_se - 0.088 * miss_s + 0.075 * miss_n
+        + 0.027 * bend_n - 0.016 * bend_e - 0.075 * near_s);
+    score -= abs(1.705 + 0.066 * miss_far_e + 0.108 * miss_ese + 0.058 * miss_s - 0.080 * twist_e - 0.087 * rise_e
+        + 0.436 * near_e + 0.183 * near_s - 0.217 * near_far_se - 0.187 * steepness);
+    score -= abs(-2.287 - 0.064 * miss_far_e - 0.171 * miss_ese + 0.049 * miss_far_se - 0.157 * miss_n + 0.132 * bend_e
+        + 0.019 * bend_se + 0.075 * twist_e + 0.784 * near_e + 0.274 * near_s + 0.323 * hollow_e + 0.400 * steepness);
+    score += abs(-0.365 - 0.089 * miss_far_e - 0.055 * miss_n + 0.199 * near_far_se);
+    score -= abs(2.349 + 0.048 * miss_far_e + 0.080 * miss_n + 0.088 * bend_n - 0.082 * bend_e - 0.110 * twist_e
+        - 0.126 * rise_e + 0.467 * steepness);
+    score += abs(1.802 - 0.017 * miss_far_e - 0.230 * miss_ese - 0.085 * miss_far_se - 0.015 * miss_s + 0.160 * miss_n
+        - 0.078 * miss_ene - 0.069 * miss_wnw + 0.071 * bend_n + 0.155 * bend_se + 0.198 * rise_n + 0.089 * rounding
+        - 0.239 * steepness);
+    score -= abs(2.453 + 0.055 * miss_ese + 0.070 * miss_n - 0.047 * miss_ene - 0.177 * bend_e - 0.129 * twist_e
+        - 0.251 * rise_e + 0.271 * rise_n + 0.103 * rounding - 0.171 * near_e - 0.294 * near_s + 0.089 * near_far_se
+        - 0.119 * steepness);
+    let doubt = -4.645 + 0.007 * miss_w + 0.068 * miss_far_e + 0.293 * miss_ese + 0.019 * miss_far_se + 0.112 * miss_s
+        + 0.209 * miss_n - 0.003 * miss_ene + 0.014 * miss_wnw + 0.007 * bend_n - 0.212 * bend_e - 0.128 * bend_se
+        - 0.066 * twist_e - 0.011 * rise_e + 0.021 * rise_n - 0.153 * rounding + 0.016 * near_e + 0.013 * near_s
+        + 0.039 * near_far_se - 0.004 * hollow_e + 0.765 * steepness;
+    // End of the fitted lines.
+    return vec4f(slope * scale.x, doubt, 1.0) * exp2(clamp(score, -UNPROJECT_SCORE_LIMIT, UNPROJECT_SCORE_LIMIT));
+}
+
+fn unproject_mirrored(taps: UnprojectTaps) -> UnprojectTaps {
+    return UnprojectTaps(
+        taps.depth, taps.sides.xwzy, taps.corners.wzyx, taps.far_sides.xwzy, taps.far_corners.wzyx,
+        taps.knights_after.xwzy, taps.knights_before.xwzy);
+}
+
+fn unproject_turned(taps: UnprojectTaps) -> UnprojectTaps {
+    return UnprojectTaps(
+        taps.depth, taps.sides.yzwx, taps.corners.yzwx, taps.far_sides.yzwx, taps.far_corners.yzwx,
+        taps.knights_before.yzwx, taps.knights_after.yzwx);
+}
+
+// How much nearer than the pixel a tap is. frame has the pixel's depth, the sky's, and the cliff in stored depth.
+fn unproject_nearness(tap: f32, frame: vec3f) -> f32 {
+    let rise = clamp((tap - frame.x) * (1.0 - 2.0 * frame.y), -frame.z, frame.z);
+    return select(rise, -frame.z, tap == frame.y);
+}
+
+fn unproject_nearnesses(ring: vec4f, frame: vec3f) -> vec4f {
+    return vec4f(
+        unproject_nearness(ring.x, frame), unproject_nearness(ring.y, frame),
+        unproject_nearness(ring.z, frame), unproject_nearness(ring.w, frame));
+}
+
+fn unproject_fan_slope(taps: UnprojectTaps, sky_depth: f32, depth_step: f32, pixel_width: f32) -> vec3f {
+    let width = pixel_width + UNPROJECT_LEAST_DOUBT;
+    let scale = vec2f(1.0 / width, UNPROJECT_ROUNDING_MISS * depth_step / width + UNPROJECT_LEAST_MISS);
+    let frame = vec3f(taps.depth, sky_depth, UNPROJECT_CLIFF * width);
+    var rises = UnprojectTaps(
+        0.0, unproject_nearnesses(taps.sides, frame), unproject_nearnesses(taps.corners, frame),
+        unproject_nearnesses(taps.far_sides, frame), unproject_nearnesses(taps.far_corners, frame),
+        unproject_nearnesses(taps.knights_before, frame), unproject_nearnesses(taps.knights_after, frame));
+    var sums = vec4f(0.0);
+    for (var turn = 0; turn < 4; turn++) {
+        sums += unproject_triangle(rises, scale);
+        sums += unproject_triangle(unproject_mirrored(rises), scale) * vec4f(1.0, -1.0, 1.0, 1.0);
+        // The sums turn with the taps, and after four turns both are back.
+        rises = unproject_turned(rises);
+        sums = vec4f(sums.y, -sums.x, sums.zw);
+    }
+    let mean = sums.xyz / sums.w;
+    let deviation = width * exp2(mean.z);
+    return vec3f(mean.xy * (width * (1.0 - 2.0 * sky_depth)), deviation * deviation);
 }
 
 // The slope, and in z its variance. pixel_width is the change in stored depth over a distance of one pixel's width.
 fn unproject_refined_slope(taps: UnprojectTaps, sky_depth: f32, depth_step: f32, pixel_width: f32) -> vec3f {
-    let rounding = UNPROJECT_ROUNDING_DOUBT * depth_step + UNPROJECT_LEAST_DOUBT;
-    var sums = unproject_vote(vec3f(0.0, 0.0, taps.depth), taps.sides, taps.corners, taps.depth, sky_depth, rounding);
-    sums /= UNPROJECT_OWN_PLANE_DOUBT;
-    sums += unproject_vote(vec3f(1.0, 0.0, taps.sides.x),
-        vec4f(taps.far_sides.x, taps.corners.x, taps.depth, taps.corners.w),
-        vec4f(taps.knights_after.x, taps.sides.y, taps.sides.w, taps.knights_before.x), taps.depth, sky_depth, rounding);
-    sums += unproject_vote(vec3f(0.0, 1.0, taps.sides.y),
-        vec4f(taps.corners.x, taps.far_sides.y, taps.corners.y, taps.depth),
-        vec4f(taps.knights_before.y, taps.knights_after.y, taps.sides.z, taps.sides.x), taps.depth, sky_depth, rounding);
-    sums += unproject_vote(vec3f(-1.0, 0.0, taps.sides.z),
-        vec4f(taps.depth, taps.corners.y, taps.far_sides.z, taps.corners.z),
-        vec4f(taps.sides.y, taps.knights_before.z, taps.knights_after.z, taps.sides.w), taps.depth, sky_depth, rounding);
-    sums += unproject_vote(vec3f(0.0, -1.0, taps.sides.w),
-        vec4f(taps.corners.w, taps.depth, taps.corners.z, taps.far_sides.w),
-        vec4f(taps.sides.x, taps.sides.z, taps.knights_before.w, taps.knights_after.w), taps.depth, sky_depth, rounding);
-    sums += unproject_vote(vec3f(1.0, 1.0, taps.corners.x),
-        vec4f(taps.knights_after.x, taps.knights_before.y, taps.sides.y, taps.sides.x),
-        vec4f(taps.far_corners.x, taps.far_sides.y, taps.depth, taps.far_sides.x), taps.depth, sky_depth, rounding);
-    sums += unproject_vote(vec3f(-1.0, 1.0, taps.corners.y),
-        vec4f(taps.sides.y, taps.knights_after.y, taps.knights_before.z, taps.sides.z),
-        vec4f(taps.far_sides.y, taps.far_corners.y, taps.far_sides.z, taps.depth), taps.depth, sky_depth, rounding);
-    sums += unproject_vote(vec3f(-1.0, -1.0, taps.corners.z),
-        vec4f(taps.sides.w, taps.sides.z, taps.knights_after.z, taps.knights_before.w),
-        vec4f(taps.depth, taps.far_sides.z, taps.far_corners.z, taps.far_sides.w), taps.depth, sky_depth, rounding);
-    sums += unproject_vote(vec3f(1.0, -1.0, taps.corners.w),
-        vec4f(taps.knights_before.x, taps.sides.x, taps.sides.w, taps.knights_after.w),
-        vec4f(taps.far_sides.x, taps.depth, taps.far_sides.w, taps.far_corners.w), taps.depth, sky_depth, rounding);
-    return vec3f(sums.xy, UNPROJECT_MISS_WEIGHT) / sums.z;
+    let straight = unproject_straight_slope(taps, depth_step);
+    if straight.z != 0.0 { return vec3f(straight.xy, depth_step * depth_step / 12.0); }
+    return unproject_fan_slope(taps, sky_depth, depth_step, pixel_width);
 }
 
 // ==== End of the estimators
