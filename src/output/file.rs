@@ -80,10 +80,6 @@ impl Output {
         })
     }
 
-    pub fn write_png(&self, picture: &RgbaImage) -> Result<()> {
-        self.write(&png(picture)?)
-    }
-
     /// A signal waits until the temporary file has been renamed or removed.
     fn with_temporary(&self, work: impl FnOnce(NamedTempFile) -> Result<()>) -> Result<()> {
         INTERRUPTS.deferred(|| self.temporary().and_then(work)).with_context(|| self.cannot_write())

@@ -18,7 +18,8 @@ pub struct EffectOptions {
     #[arg(long, value_name = "X,Y,Z", value_parser = sun, allow_hyphen_values = true)]
     pub sun: Option<DVec3>,
     /// The length that occlusion, waves, foam and ripples take for a metre [default: to suit the scene]
-    #[arg(long, value_name = "LENGTH", value_parser = metre, allow_hyphen_values = true)]
+    #[arg(long, value_name = "LENGTH", value_parser = values::between(1e-9, 1e9),
+        allow_hyphen_values = true)]
     pub metre: Option<f64>,
     /// The colour of outline's lines [default: 000000]
     #[arg(long, alias = "line-color", value_name = "RRGGBB", value_parser = colour)]
@@ -27,7 +28,7 @@ pub struct EffectOptions {
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u8).range(1..=8))]
     pub line_width: Option<u8>,
     /// Faces that meet at more than this angle get a line, from 1 to 180 [default: 40]
-    #[arg(long, value_name = "DEG", value_parser = crease_angle, allow_hyphen_values = true)]
+    #[arg(long, value_name = "DEG", value_parser = values::between(1.0, 180.0), allow_hyphen_values = true)]
     pub crease: Option<f64>,
     /// The centre of xray's glass ball [default: in front of the camera]
     #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true)]
@@ -40,7 +41,7 @@ pub struct EffectOptions {
     #[arg(long, value_name = "Y", value_parser = values::finite, allow_hyphen_values = true)]
     pub water_level: Option<f64>,
     /// The strength of the wind's waves, from 0 to 2 [default: 1]
-    #[arg(long, value_name = "N", value_parser = wave_strength, allow_hyphen_values = true)]
+    #[arg(long, value_name = "N", value_parser = values::between(0.0, 2.0), allow_hyphen_values = true)]
     pub waves: Option<f64>,
     /// Make a ripple there and then, as a click does; may be repeated
     #[arg(id = "drop", long, value_name = "X,Z[,SECONDS]", value_parser = Droplet::parse,
@@ -142,28 +143,10 @@ fn sun(text: &str) -> Result<DVec3> {
     Ok(direction)
 }
 
-fn metre(text: &str) -> Result<f64> {
-    let length = values::finite(text)?;
-    ensure!((1e-9..=1e9).contains(&length), "it must lie between 1e-9 and 1e9");
-    Ok(length)
-}
-
 fn colour(text: &str) -> Result<[u8; 3]> {
     let digits = text.trim().trim_start_matches('#');
     let is_hex = digits.len() == 6 && digits.chars().all(|it| it.is_ascii_hexdigit());
     ensure!(is_hex, "it is six hexadecimal digits, such as ff8000");
     let [_, colour @ ..] = u32::from_str_radix(digits, 16)?.to_be_bytes();
     Ok(colour)
-}
-
-fn crease_angle(text: &str) -> Result<f64> {
-    let degrees = values::finite(text)?;
-    ensure!((1.0..=180.0).contains(&degrees), "it must lie between 1 and 180");
-    Ok(degrees)
-}
-
-fn wave_strength(text: &str) -> Result<f64> {
-    let strength = values::finite(text)?;
-    ensure!((0.0..=2.0).contains(&strength), "it must lie between 0 and 2");
-    Ok(strength)
 }

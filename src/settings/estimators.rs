@@ -19,7 +19,7 @@ table! {
         Extrapolate => tuned_row("extrapolate", Taps::Cross(2)),
         /// A weighted fit to the row, the column and both diagonals.
         Star => EstimatorRow { has_confidence: true, ..tuned_row("star", Taps::Star(2)) },
-        /// The most accurate: each pixel also weighs its neighbours' planes.
+        /// The most accurate: a fitted rule weighs the eight triangles round the pixel.
         Refined => EstimatorRow {
             has_confidence: true,
             tuned: Some(TunedKernel::Refined),

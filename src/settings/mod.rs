@@ -45,7 +45,8 @@ pub struct Settings {
     #[arg(long, value_name = "NAME", value_parser = Pitfall::parse, conflicts_with = "compare")]
     pub pitfall: Option<&'static Pitfall>,
     /// Where a comparison is split, from 0 at the left to 1 [default: 0.5]
-    #[arg(long, value_name = "FRACTION", value_parser = values::fraction, allow_hyphen_values = true)]
+    #[arg(long, value_name = "FRACTION", value_parser = values::between(0.0, 1.0),
+        allow_hyphen_values = true)]
     pub split: Option<f64>,
     #[command(flatten)]
     pub technique: Technique,

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 
 use super::estimators::{Estimator, EstimatorRow, SubpassNeeds};
@@ -19,7 +19,8 @@ pub struct Technique {
     ))]
     pub normals: Option<Normals>,
     /// Blend normals across the edges of facets that meet at less than this crease angle
-    #[arg(long, value_name = "DEGREES", value_parser = crease_angle, allow_hyphen_values = true)]
+    #[arg(long, value_name = "DEGREES", value_parser = values::between(0.0, 180.0),
+        allow_hyphen_values = true)]
     pub smooth: Option<f64>,
     /// How depth reaches the shader [default: subpass if the estimator can run there, or else compute]
     #[arg(long, ignore_case = true)]
@@ -215,10 +216,4 @@ impl fmt::Display for Normals {
             Self::File(path) => path.display().fmt(formatter),
         }
     }
-}
-
-fn crease_angle(text: &str) -> Result<f64> {
-    let degrees = values::finite(text)?;
-    ensure!((0.0..=180.0).contains(&degrees), "a crease angle lies between 0 and 180 degrees");
-    Ok(degrees)
 }

@@ -32,10 +32,13 @@ pub fn view_angle(text: &str) -> Result<f64> {
     Ok(degrees)
 }
 
-pub fn fraction(text: &str) -> Result<f64> {
-    let number = finite(text)?;
-    ensure!((0.0..=1.0).contains(&number), "it must lie between 0 and 1");
-    Ok(number)
+/// The parser of a number from `least` to `most`.
+pub fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64> + Clone {
+    move |text| {
+        let number = finite(text)?;
+        ensure!((least..=most).contains(&number), "it must lie between {least} and {most}");
+        Ok(number)
+    }
 }
 
 /// Commas or spaces part the numbers. Brackets and the names of types and fields are ignored, so

@@ -88,7 +88,7 @@ impl<'a> App<'a> {
             should_exit: false,
             args,
         };
-        app.ui.notices.report_notes(&app.state.input.file);
+        app.state.input.file.notes().iter().for_each(|note| app.ui.notices.show(note));
         app.warn_of_faults()?;
         Ok(app)
     }
@@ -236,7 +236,7 @@ impl<'a> App<'a> {
         };
         self.loader = None;
         self.set_state(loaded?)?;
-        self.ui.notices.report_notes(&self.state.input.file);
+        self.state.input.file.notes().iter().for_each(|note| self.ui.notices.report(note));
         self.before_pitfalls.take_if(|_| self.state.settings.pitfall.is_none());
         Ok(())
     }

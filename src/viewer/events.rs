@@ -12,7 +12,6 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
 use super::app::{App, Args};
-use crate::console::Progress;
 use crate::gpu::ValidationLog;
 use crate::renderer::{Destination, InputFile, Panes};
 use crate::settings::DEFAULT_SIZE;
@@ -37,9 +36,7 @@ struct EventHandler<'a> {
 pub fn run(args: &Args, log: &Arc<ValidationLog>) -> Result<()> {
     let settings = &args.options.settings;
     let name = args.scene.clone().unwrap_or(settings.default_scene());
-    let progress = Progress::new("loading");
-    let file = args.options.read(&name, &|share| progress.set(share))?;
-    drop(progress);
+    let file = InputFile::open(name.clone(), args.options.image(&name)?, settings)?;
     // A wrong call is refused before a window flashes up, and where there is no display too.
     Panes::new(&file, settings, settings.size.unwrap_or(DEFAULT_SIZE), Destination::Window, None)?;
 

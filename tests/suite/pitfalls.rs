@@ -61,12 +61,14 @@ fn the_list_has_a_line_for_each_with_its_name_first() {
 
 /// Each right line, which the page must show, takes the place of the wrong one above it.
 fn mended_shaders() -> tempfile::TempDir {
-    let (shaders, page) = (tempfile::tempdir().unwrap(), fs::read_to_string("docs/pitfalls.md").unwrap());
+    let (shaders, page) =
+        (tempfile::tempdir().unwrap(), fs::read_to_string("docs/pitfalls.md").unwrap());
     copy_shaders(shaders.path());
     for (path, text) in crate::source::files(shaders.path().join("pitfalls").to_str().unwrap()) {
         let mut lines: Vec<&str> = vec![];
         for line in text.lines().map(str::trim) {
-            let right = line.strip_prefix("// Right, for ").map(|it| it.split_once(": ").unwrap().1);
+            let right =
+                line.strip_prefix("// Right, for ").map(|it| it.split_once(": ").unwrap().1);
             if let Some(right) = right {
                 let wrong = lines.pop().unwrap();
                 assert!(page.contains(&format!("- {wrong}\n+ {right}\n")), "{wrong}");
@@ -89,7 +91,11 @@ fn the_wrong_side_has_a_large_error_and_the_right_side_a_small_one() {
         println!("{name}: {wrong:.3} of the wrong side is off, and {right:.3} of the right");
         let has_line = !["standard-depth", "16-bit-depth"].contains(&name);
         let by_line = has_line.then(|| {
-            share_off(&side(&format!("--split 1 --shaders {}", quoted(mended.path()))), &truth, measure)
+            share_off(
+                &side(&format!("--split 1 --shaders {}", quoted(mended.path()))),
+                &truth,
+                measure,
+            )
         });
         println!("with the right line, {by_line:.3?}");
         if wrong < least_wrong || right > most_right || by_line > Some(most_right) {

@@ -96,7 +96,7 @@ impl<'a> Plan<'a> {
             };
             let morphs = (primitive.targets.iter().zip(weights.iter()))
                 .filter(|(_, weight)| **weight != 0.0)
-                .filter_map(|(target, weight)| Some((target.position?, weight.to_bits())));
+                .filter_map(|(target, weight)| Some((*target.get("POSITION")?, weight.to_bits())));
             let source = VertexSource {
                 position,
                 attributes: &primitive.attributes,

@@ -122,14 +122,8 @@ pub struct Primitive {
     pub indices: Option<Whole>,
     pub mode: Option<Whole>,
     pub material: Option<Whole>,
-    pub targets: List<MorphTarget>,
+    pub targets: List<Attributes>,
     pub extensions: PrimitiveExtensions,
-}
-
-#[derive(Deserialize)]
-pub struct MorphTarget {
-    #[serde(rename = "POSITION")]
-    pub position: Option<Whole>,
 }
 
 #[derive(Default, Deserialize)]

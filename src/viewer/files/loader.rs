@@ -10,7 +10,7 @@ use anyhow::{Result, anyhow};
 
 use crate::depth_file;
 use crate::gpu::Gpu;
-use crate::renderer::{Contents, Input};
+use crate::renderer::{Contents, Input, InputFile};
 use crate::settings::{CameraOptions, EffectOptions, Normals, Settings, Technique};
 use crate::viewer::state::{InputOptions, ViewerState};
 
@@ -39,7 +39,8 @@ impl Loader {
         let (percent, gpu) = (loader.percent.clone(), loader.gpu.clone());
         thread::Builder::new().name("loader".to_owned()).spawn(move || {
             let progress = |share: f64| percent.store((share * 100.0) as u32, Ordering::Relaxed);
-            let file = for_reading.read(&name, &progress);
+            let read = |it| InputFile::read(name.clone(), it, &for_reading.settings, &progress);
+            let file = for_reading.image(&name).and_then(read);
             if let Some(gpu) = &*gpu.lock().expect("only this thread can panic with it") {
                 let input = file.and_then(|file| file.upload(gpu));
                 sender.send(input).expect("the loader is alive while it lends the GPU");

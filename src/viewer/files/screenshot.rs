@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use image::RgbaImage;
 
-use crate::output::Output;
+use crate::output::{Output, png};
 
 /// The first of `unproject-001.png`, `unproject-002.png` and so on that the current folder lacks.
 pub fn free_name() -> PathBuf {
@@ -20,7 +20,7 @@ pub fn save(picture: &RgbaImage) -> Result<PathBuf> {
     File::create_new(&name).with_context(|| {
         format!("cannot write {} (check the current folder's permissions)", name.display())
     })?;
-    let written = Output::new(&name, &["png"], &[]).and_then(|output| output.write_png(picture));
+    let written = Output::new(&name, &["png"], &[]).and_then(|output| output.write(&png(picture)?));
     written.inspect_err(|_| drop(fs::remove_file(&name)))?;
     Ok(name)
 }

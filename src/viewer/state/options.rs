@@ -7,7 +7,6 @@ use clap::{Args, Command, FromArgMatches};
 
 use crate::depth_file;
 use crate::error::{WrongCall, require};
-use crate::renderer::InputFile;
 use crate::settings::{DepthImageOptions, Settings};
 
 #[derive(Args, Clone, Debug, Default, PartialEq)]
@@ -27,14 +26,14 @@ impl InputOptions {
         Ok(matches.and_then(|it| Self::from_arg_matches(&it)).map_err(|it| WrongCall::from(&it))?)
     }
 
-    /// Its name says whether it is a depth image.
-    pub fn read(&self, name: &Path, progress: &dyn Fn(f64)) -> Result<InputFile> {
+    /// Those for a depth image, if the name says that it is one.
+    pub fn image(&self, name: &Path) -> Result<Option<&DepthImageOptions>> {
         let image = depth_file::has_extension(name).then_some(&self.depth_image);
         require!(
             image.is_some() || self.depth_image == DepthImageOptions::default(),
             "{} is no depth image; leave out the options for one",
             name.display()
         );
-        InputFile::read(name.into(), image, &self.settings, progress)
+        Ok(image)
     }
 }

@@ -8,7 +8,6 @@ use egui::{Align2, Color32, Order, ProgressBar, Rect, Ui};
 
 use super::context::UiContext;
 use super::style;
-use crate::renderer::InputFile;
 use crate::{console, gpu};
 
 const MOST_SHOWN: usize = 4;
@@ -52,10 +51,6 @@ impl Notices {
 
     pub fn error(&mut self, error: &Error) {
         self.warn(&gpu::describe(error));
-    }
-
-    pub fn report_notes(&mut self, file: &InputFile) {
-        file.notes().iter().for_each(|note| self.report(note));
     }
 
     pub fn report_reload(&mut self, result: Result<()>) {

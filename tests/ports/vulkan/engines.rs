@@ -18,7 +18,8 @@ fn a_viewport_gives_what_a_texture_of_its_own_does() -> Result<()> {
                 let program = Program::calling(gpu, &format!("tests/ports/vulkan/{file}"), call)?;
                 vectors(&program.run(case, None)?)
             };
-            let case = || Case::new(gpu, "courtyard", [width as u32, height], Y_AGAINST_ROWS);
+            let case =
+                || Case::new(gpu, "courtyard", [width as u32, height as u32], Y_AGAINST_ROWS);
             let alone = case()?;
             let depths = run(&alone, "unproject_depth(depths, camera, pixel).xxx")?;
             // Round the viewport is another camera's depth, which no tap may take.
@@ -55,7 +56,7 @@ fn the_unity_wrapper_is_the_product_with_stand_ins() -> Result<()> {
                 let case = Case::new(gpu, scene, [160, 90], conventions)?;
                 case.assert_agrees(
                     target,
-                    &program.run(&case, None)?,
+                    &vectors(&program.run(&case, None)?)?,
                     &case.product("star", None)?,
                 )?;
             }

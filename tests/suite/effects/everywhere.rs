@@ -91,7 +91,7 @@ fn bad_options_are_refused() {
         ("ripples --drop 1", 2, "X,Z or X,Z,SECONDS"),
         ("ripples --area-size 0", 2, "greater than 0"),
         ("water --water-level nan", 2, "finite"),
-        ("water --metre 0", 2, "between 1e-9 and 1e9"),
+        ("water --metre 0", 2, "between 0.000000001 and 1000000000"),
         ("water --waves 3", 2, "between 0 and 2"),
         ("outline --line-colour red", 2, "six hexadecimal digits"),
         ("outline --line-width 9", 2, "1..=8"),
