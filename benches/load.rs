@@ -1,4 +1,5 @@
-//! How long a `.glb` takes to load and upload, and how much host memory: `cargo bench --bench load`.
+//! `cargo bench --bench load`: how long a `.glb` takes to load and upload, with how much host memory,
+//! and how long a depth image takes to read and to measure for noise.
 //!
 //! Each run is a process of its own, so that its peak is its own. The file is in the page cache.
 
@@ -6,7 +7,8 @@
 #[path = "../tests/suite/support/model.rs"]
 mod model;
 
-use std::process::Command;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
 use std::time::Instant;
 use std::{env, fs};
 
@@ -40,6 +42,11 @@ fn main() -> Result<()> {
         println!("{}", serde_json::to_string(&measure(path)?)?);
         return Ok(());
     }
+    models()?;
+    depth_images()
+}
+
+fn models() -> Result<()> {
     let cases = [
         ("1 triangle", Model::new(&TRIANGLE)),
         ("1 million triangles", terrain(1000, 500)),
@@ -77,6 +84,33 @@ fn main() -> Result<()> {
             median(|run| run.load_peak_mb),
             median(|run| run.peak_mb),
         );
+    }
+    Ok(())
+}
+
+/// From the start of `convert` to the line that names the estimator, which follows the measurement.
+fn depth_images() -> Result<()> {
+    println!("\n| Depth image | Read and measured, ms |\n|---|--:|");
+    let folder = tempfile::tempdir()?;
+    for [width, height] in [[640_u32, 360], [1280, 720], [2560, 1440], [3840, 2160]] {
+        let rough_floor = |index: u32| 2.0 + (index / width) as f32 / height as f32 + 0.01 * fastrand::f32();
+        let mut pfm = format!("Pf\n{width} {height}\n-1\n").into_bytes();
+        pfm.extend((0..width * height).map(rough_floor).flat_map(f32::to_le_bytes));
+        fs::write(folder.path().join("depth.pfm"), pfm)?;
+        let run = |_| -> Result<f64> {
+            let mut command = Command::new(env!("CARGO_BIN_EXE_unproject"));
+            command.args("convert depth.pfm --linear --fov 60 -o normals.png".split(' '));
+            let (start, mut line) = (Instant::now(), String::new());
+            let mut child = command.current_dir(&folder).stderr(Stdio::piped()).spawn()?;
+            BufReader::new(child.stderr.as_mut().expect("it is piped")).read_line(&mut line)?;
+            let ms = start.elapsed().as_secs_f64() * 1e3;
+            child.kill().and_then(|()| child.wait())?;
+            ensure!(line.contains("normals by wide"), "{line}");
+            Ok(ms)
+        };
+        let mut times: Vec<f64> = (0..RUNS).map(run).collect::<Result<_>>()?;
+        times.sort_by(f64::total_cmp);
+        println!("| {width}x{height} | {:.0} |", times[RUNS / 2]);
     }
     Ok(())
 }

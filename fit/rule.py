@@ -50,6 +50,8 @@ SIGNED: dict[str, Stencil] = {
     "hollow_e": {(1, -1): 1, (1, 0): -2, (1, 1): 1},
 }
 CLUES = [*SIZES, *SIGNED, "steepness"]
+# A triangle and its mirror image have these in common. A sum starts with them, so that a compiler adds them once.
+SHARED = ["rounding", "miss_w", "miss_far_e", "rise_e", "near_e", "hollow_e"]
 
 # Each triangle's x and y axes in the image: [8, 2, 2].
 AXES = np.array(
@@ -100,8 +102,8 @@ def errors(numbers: Numbers, patches: Patches) -> tuple[Array, Array]:
     angle = jnp.arctan2(sine, jnp.sum(normal * patches.normal, axis=0))
 
     doubts = jnp.tensordot(numbers.doubt_factors, clues, 1) + numbers.doubt_bias
-    # The longer a normal is, the less a slope turns it. Under half a degree, nobody asks how far under.
-    deviation = stop_gradient(jnp.maximum(angle, 0.01) * jnp.linalg.norm(normal, axis=0))
+    # The longer a normal is, the less a slope turns it. Under a sixth of a degree, nobody asks how far under.
+    deviation = stop_gradient(jnp.maximum(angle, 0.003) * jnp.linalg.norm(normal, axis=0))
     return jnp.degrees(angle), jnp.abs(jnp.sum(stop_gradient(weights) * doubts, axis=0) - jnp.log2(deviation))
 
 
@@ -109,12 +111,14 @@ def glsl(numbers: Numbers) -> str:
     """The lines that set `score` and `doubt`."""
 
     def line(form: str, factors: Array, bias: Array) -> str:
-        terms = [f"{'+-'[int(k < 0)]}~{abs(k):.3f}~*~{clue}" for k, clue in zip(factors, CLUES, strict=True) if k]
+        by_clue = dict.fromkeys(SHARED) | dict(zip(CLUES, factors, strict=True))
+        terms = [f"{'+-'[int(k < 0)]}~{abs(k):.3f}~*~{clue}" for clue, k in by_clue.items() if k]
         text = form.format(" ".join([f"{bias:.3f}", *terms]))
         return textwrap.fill(text, 120, initial_indent=" " * 4, subsequent_indent=" " * 8).replace("~", " ") + "\n"
 
     lines = line("float score = {};", numbers.factors[0], numbers.biases[0])
     for gain, factors, bias in zip(numbers.gains, numbers.factors[1:], numbers.biases[1:], strict=True):
-        if factors.any():
+        # A hinge that pruning has left with next to nothing adds the same to every triangle's score.
+        if jnp.count_nonzero(factors) > 2:
             lines += line(f"score {'+-'[int(gain < 0)]}= abs({{}});", gain * factors, gain * bias)
     return lines + line("float doubt = {};", numbers.doubt_factors, numbers.doubt_bias)

@@ -322,36 +322,33 @@ vec4 unproject_triangle(UnprojectTaps taps, vec2 scale) {
     float hollow_e = unproject_signed_clue(taps.corners.w + corner - 2.0 * east, scale);
 
     // Fitted by scripts/fit. Each abs is a hinge: it lets one clue count only as far as others allow.
-    float score = 0.386 - 0.109 * miss_w - 0.360 * miss_far_e - 0.313 * miss_ese - 0.319 * miss_far_se - 0.243 * miss_s
-        - 0.465 * miss_n - 0.042 * miss_ene - 0.230 * miss_wnw + 0.150 * bend_se - 0.038 * twist_e - 0.253 * rise_e
-        + 0.197 * rise_n - 0.250 * near_e - 0.358 * near_far_se - 0.960 * steepness;
-    score -= abs(-0.312 - 0.092 * miss_w + 0.024 * miss_s - 0.050 * miss_n + 0.034 * bend_n + 0.055 * twist_e
-        - 0.162 * rise_n - 0.359 * near_e + 0.192 * hollow_e);
-    score -= abs(-2.602 - 0.080 * miss_ese - 0.086 * miss_s - 0.346 * near_s + 0.206 * near_far_se - 0.150 * hollow_e);
-    score += abs(-1.531 + 0.042 * miss_w - 0.142 * miss_far_e - 0.134 * miss_ese - 0.051 * miss_far_se - 0.234 * miss_s
-        - 0.119 * miss_n + 0.009 * miss_wnw + 0.057 * twist_e + 0.101 * rise_e - 0.150 * near_s - 0.234 * near_far_se
-        + 0.267 * hollow_e);
-    score += abs(-2.554 + 0.110 * miss_far_e + 0.137 * miss_ene + 0.035 * bend_n - 0.033 * bend_e - 0.346 * rounding
-        - 0.023 * near_s + 0.105 * hollow_e - 0.223 * steepness);
-    score += abs(0.205 - 0.065 * miss_w - 0.101 * miss_ese + 0.224 * miss_far_se - 0.088 * miss_s + 0.075 * miss_n
-        + 0.027 * bend_n - 0.016 * bend_e - 0.075 * near_s);
-    score -= abs(1.705 + 0.066 * miss_far_e + 0.108 * miss_ese + 0.058 * miss_s - 0.080 * twist_e - 0.087 * rise_e
-        + 0.436 * near_e + 0.183 * near_s - 0.217 * near_far_se - 0.187 * steepness);
-    score -= abs(-2.287 - 0.064 * miss_far_e - 0.171 * miss_ese + 0.049 * miss_far_se - 0.157 * miss_n + 0.132 * bend_e
-        + 0.019 * bend_se + 0.075 * twist_e + 0.784 * near_e + 0.274 * near_s + 0.323 * hollow_e + 0.400 * steepness);
-    score += abs(-0.365 - 0.089 * miss_far_e - 0.055 * miss_n + 0.199 * near_far_se);
-    score -= abs(2.349 + 0.048 * miss_far_e + 0.080 * miss_n + 0.088 * bend_n - 0.082 * bend_e - 0.110 * twist_e
-        - 0.126 * rise_e + 0.467 * steepness);
-    score += abs(1.802 - 0.017 * miss_far_e - 0.230 * miss_ese - 0.085 * miss_far_se - 0.015 * miss_s + 0.160 * miss_n
-        - 0.078 * miss_ene - 0.069 * miss_wnw + 0.071 * bend_n + 0.155 * bend_se + 0.198 * rise_n + 0.089 * rounding
-        - 0.239 * steepness);
-    score -= abs(2.453 + 0.055 * miss_ese + 0.070 * miss_n - 0.047 * miss_ene - 0.177 * bend_e - 0.129 * twist_e
-        - 0.251 * rise_e + 0.271 * rise_n + 0.103 * rounding - 0.171 * near_e - 0.294 * near_s + 0.089 * near_far_se
-        - 0.119 * steepness);
-    float doubt = -4.645 + 0.007 * miss_w + 0.068 * miss_far_e + 0.293 * miss_ese + 0.019 * miss_far_se + 0.112 * miss_s
-        + 0.209 * miss_n - 0.003 * miss_ene + 0.014 * miss_wnw + 0.007 * bend_n - 0.212 * bend_e - 0.128 * bend_se
-        - 0.066 * twist_e - 0.011 * rise_e + 0.021 * rise_n - 0.153 * rounding + 0.016 * near_e + 0.013 * near_s
-        + 0.039 * near_far_se - 0.004 * hollow_e + 0.765 * steepness;
+    float score = 33.815 - 0.207 * miss_w - 0.514 * miss_far_e - 0.119 * rise_e - 0.275 * near_e - 0.732 * miss_ese
+        - 0.151 * miss_far_se - 0.337 * miss_s - 0.758 * miss_n + 0.043 * miss_ene - 0.058 * miss_wnw - 0.041 * bend_n
+        + 0.442 * bend_e + 0.235 * bend_se + 0.305 * twist_e - 0.181 * rise_n - 0.077 * near_s - 0.194 * near_far_se
+        - 1.094 * steepness;
+    score -= abs(2.021 + 0.109 * rounding + 0.017 * miss_far_e + 0.037 * rise_e - 0.181 * hollow_e + 0.119 * miss_ese
+        - 0.060 * miss_ene - 0.057 * bend_n - 0.031 * bend_e - 0.085 * bend_se - 0.161 * twist_e + 0.190 * rise_n
+        + 0.167 * near_s - 0.103 * near_far_se - 1.132 * steepness);
+    score += abs(-2.022 - 0.080 * rounding - 0.079 * rise_e + 0.312 * miss_ese + 0.229 * miss_n + 0.211 * miss_wnw
+        + 0.073 * bend_n - 0.266 * bend_e - 0.022 * bend_se - 0.033 * twist_e + 0.050 * rise_n - 0.127 * near_s
+        + 0.095 * near_far_se + 0.306 * steepness);
+    score += abs(-0.033 + 0.108 * rounding + 0.124 * miss_w - 0.213 * miss_far_e + 0.100 * rise_e + 0.355 * hollow_e
+        - 0.121 * miss_ese + 0.080 * miss_far_se - 0.273 * miss_s - 0.267 * miss_n + 0.154 * miss_wnw + 0.080 * bend_e
+        + 0.049 * bend_se + 0.047 * twist_e + 0.096 * near_far_se - 0.442 * steepness);
+    score += abs(-0.651 - 0.171 * miss_far_e - 0.015 * rise_e + 0.377 * near_e - 0.067 * miss_ese - 0.109 * miss_s
+        + 0.040 * bend_e + 0.063 * twist_e - 0.390 * near_s + 0.102 * near_far_se + 0.296 * steepness);
+    score += abs(0.448 - 0.062 * rise_e - 0.138 * hollow_e + 0.364 * miss_far_se + 0.101 * miss_s - 0.103 * bend_n
+        + 0.044 * bend_e - 0.082 * bend_se - 0.341 * steepness);
+    score -= abs(-0.616 + 0.049 * rise_e + 0.112 * hollow_e - 0.076 * miss_ese - 0.032 * miss_s - 0.028 * miss_n
+        - 0.020 * bend_se + 0.102 * rise_n - 0.085 * near_s + 0.510 * near_far_se);
+    score += abs(1.450 - 0.094 * miss_ese + 0.022 * bend_se + 0.184 * rise_n + 0.067 * near_far_se - 0.371 * steepness);
+    score += abs(-0.839 - 0.129 * miss_far_e - 0.074 * rise_e - 0.073 * near_e - 0.342 * hollow_e - 0.058 * miss_ese
+        + 0.047 * miss_s + 0.089 * miss_n - 0.103 * miss_ene + 0.032 * bend_n - 0.040 * bend_e - 0.014 * bend_se
+        - 0.048 * rise_n + 0.237 * near_s);
+    float doubt = -3.150 - 0.070 * rounding + 0.002 * miss_w + 0.030 * miss_far_e - 0.030 * rise_e + 0.020 * near_e
+        + 0.047 * hollow_e + 0.397 * miss_ese + 0.028 * miss_far_se + 0.127 * miss_s + 0.291 * miss_n - 0.001 * miss_ene
+        + 0.021 * miss_wnw + 0.018 * bend_n - 0.270 * bend_e - 0.142 * bend_se - 0.017 * twist_e - 0.010 * rise_n
+        - 0.011 * near_s - 0.001 * near_far_se + 0.601 * steepness;
     // End of the fitted lines.
     return vec4(slope * scale.x, doubt, 1.0) * exp2(clamp(score, -UNPROJECT_SCORE_LIMIT, UNPROJECT_SCORE_LIMIT));
 }
@@ -380,7 +377,12 @@ vec4 unproject_nearnesses(vec4 ring, vec3 frame) {
         unproject_nearness(ring.z, frame), unproject_nearness(ring.w, frame));
 }
 
+// The slope, and in z its variance. pixel_width is the change in stored depth over a distance of one pixel's width.
 vec3 unproject_fan_slope(UnprojectTaps taps, float sky_depth, float depth_step, float pixel_width) {
+    // No triangle lies on a sliver with sky on both sides, but a line of star's may.
+    vec4 off_sky = abs(taps.sides - sky_depth);
+    if (min(off_sky.x + off_sky.z, off_sky.y + off_sky.w) == 0.0) return unproject_star_slope(taps, depth_step);
+
     float width = pixel_width + UNPROJECT_LEAST_DOUBT;
     vec2 scale = vec2(1.0 / width, UNPROJECT_ROUNDING_MISS * depth_step / width + UNPROJECT_LEAST_MISS);
     vec3 frame = vec3(taps.depth, sky_depth, UNPROJECT_CLIFF * width);
@@ -399,13 +401,6 @@ vec3 unproject_fan_slope(UnprojectTaps taps, float sky_depth, float depth_step, 
     vec3 mean = sums.xyz / sums.w;
     float deviation = width * exp2(mean.z);
     return vec3(mean.xy * (width * (1.0 - 2.0 * sky_depth)), deviation * deviation);
-}
-
-// The slope, and in z its variance. pixel_width is the change in stored depth over a distance of one pixel's width.
-vec3 unproject_refined_slope(UnprojectTaps taps, float sky_depth, float depth_step, float pixel_width) {
-    vec3 straight = unproject_straight_slope(taps, depth_step);
-    if (straight.z != 0.0) return vec3(straight.xy, depth_step * depth_step / 12.0);
-    return unproject_fan_slope(taps, sky_depth, depth_step, pixel_width);
 }
 
 // ==== End of the estimators
@@ -450,11 +445,16 @@ vec3 unproject_star(sampler2D depths, UnprojectCamera camera, ivec2 pixel) {
 }
 
 vec3 unproject_refined(sampler2D depths, UnprojectCamera camera, ivec2 pixel) {
-    UnprojectTaps taps = unproject_taps(depths, camera, pixel);
-    if (taps.depth == camera.sky_depth) return vec3(0.0);
-    float pixel_width = unproject_pixel_width(depths, camera, pixel, taps.depth);
-    vec3 slope = unproject_refined_slope(taps, camera.sky_depth, unproject_depth_step(camera, taps.depth), pixel_width);
-    return unproject_normal(depths, camera, pixel, taps.depth, slope.xy);
+    float depth = unproject_depth(depths, camera, pixel);
+    if (depth == camera.sky_depth) return vec3(0.0);
+    float step_size = unproject_depth_step(camera, depth);
+    vec3 slope = unproject_straight_slope(unproject_taps(depths, camera, pixel), step_size);
+    if (slope.z == 0.0) {
+        // The taps are asked for again, so that only this branch fetches all 25.
+        float pixel_width = unproject_pixel_width(depths, camera, pixel, depth);
+        slope = unproject_fan_slope(unproject_taps(depths, camera, pixel), camera.sky_depth, step_size, pixel_width);
+    }
+    return unproject_normal(depths, camera, pixel, depth, slope.xy);
 }
 
 // ---- Smoothing, which hides the facets of a curved mesh

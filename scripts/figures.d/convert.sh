@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154,SC2016 # scripts/figures sources this; jq has variables too
+# shellcheck shell=bash disable=SC2154,SC2016 # scripts/figures sources this; the backticks are Markdown
 # A structured-light camera's view of a ball on a floor before a wall: whole steps of disparity, saved
 # as millimetres. ImageMagick casts the rays, so the input owes nothing to this program.
 rays='xx = (i - 199.5) / 600; yy = (j - 149.5) / 600; aa = xx * xx + yy * yy + 1;
@@ -15,8 +15,4 @@ montage -font DejaVu-Sans -pointsize 15 -geometry +4+4 -tile 3x -label 'depth.pn
     "$work/grey.png" -label %t "$work/refined.png" "$work/wide.png" -quality 90 \
     "$images/convert.jpg"
 
-unproject accuracy courtyard creases curves --size 640x480 --depth-format d16 --json |
-    table_by_jq -n 'input.rows as $rows | ["extrapolate", "star", "refined", "wide"] as $names
-        | ["D16"] + $names, (("courtyard", "creases", "curves") as $scene | [$scene]
-        + [$names[] as $name | $rows[] | select(.scene == $scene and .name == $name).mean_deg | fixed(2)])' |
-    replace_table docs/convert.md d16
+table_by_tests '| Depth | `refined` | By default |' convert::noise | replace_table docs/convert.md noise

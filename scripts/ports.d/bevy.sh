@@ -3,7 +3,7 @@
 
 run_bevy() {
     local -x CARGO_TARGET_DIR=$cache/bevy
-    local manifest=(--manifest-path "$root/ports/bevy/Cargo.toml")
+    local manifest=(--locked --manifest-path "$root/ports/bevy/Cargo.toml")
     say "drawing $scene in Bevy"
     cargo test "${manifest[@]}" --test capture --no-run
     "${display[@]}" cargo test -q "${manifest[@]}" --test capture -- "$captures" >&2

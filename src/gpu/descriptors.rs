@@ -87,8 +87,8 @@ impl Binding<'_> {
             gpu.device.update_descriptor_sets(&[write], &[])
         };
         let (image_view, image_layout, sampler) = match self {
-            Self::Sampled(view, sampler) => (view, Use::SAMPLED.layout, sampler.handle(gpu)?),
-            Self::Texels(view) => (view, Use::SAMPLED.layout, Sampler::default().handle(gpu)?),
+            Self::Sampled(view, sampler) => (view, Use::SAMPLED.layout, gpu.sampler(sampler)?),
+            Self::Texels(view) => (view, Use::SAMPLED.layout, gpu.sampler(Sampler::default())?),
             Self::StorageImage(view) => (view, Use::STORAGE.layout, vk::Sampler::null()),
             Self::InputAttachment(view, layout) => (view, layout, vk::Sampler::null()),
             Self::Uniforms(buffer) | Self::StorageBuffer(buffer) => {

@@ -1,10 +1,10 @@
 //! The logical device, its one queue and its allocator.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::ffi::c_char;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use ash::{ext, khr, vk};
 use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
@@ -29,7 +29,7 @@ pub struct Device(ash::Device);
 /// The objects that are made once, when they are first asked for, and live as long as the device.
 #[derive(Default)]
 pub(super) struct Shared {
-    pub samplers: HashMap<Sampler, vk::Sampler>,
+    samplers: HashMap<Sampler, vk::Sampler>,
     /// By the types of their bindings, and the stages that see them.
     pub layouts: HashMap<(Vec<vk::DescriptorType>, vk::ShaderStageFlags), vk::DescriptorSetLayout>,
 }
@@ -83,6 +83,22 @@ impl Gpu {
     /// Vulkan lets one thread at a time use a queue.
     pub fn queue(&self) -> MutexGuard<'_, vk::Queue> {
         self.queue.lock().expect("no user of the queue panics")
+    }
+
+    /// There is one of each kind, since a device may allow as few as 4000 in all.
+    pub(super) fn sampler(&self, kind: Sampler) -> Result<vk::Sampler> {
+        let portability = self.adapter.portability;
+        ensure!(
+            kind.compare.is_none() || portability.is_none_or(|it| it.mutable_comparison_samplers != 0),
+            "{} has no mutableComparisonSamplers, which shadows need; choose another --show",
+            self.adapter.name
+        );
+        let samplers = &mut self.shared().samplers;
+        if let Entry::Vacant(place) = samplers.entry(kind) {
+            // SAFETY: plain creation.
+            place.insert(unsafe { self.device.create_sampler(&kind.info(), None) }?);
+        }
+        Ok(samplers[&kind])
     }
 
     pub(super) fn shared(&self) -> MutexGuard<'_, Shared> {

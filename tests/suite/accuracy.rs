@@ -17,7 +17,7 @@ fn rows(flags: &str) -> Vec<Value> {
 #[test]
 fn its_figures_are_those_of_the_rendered_files() {
     let rows = rows("courtyard --size 200x120");
-    let names = [&ESTIMATORS[..], &["subgroup", "multisample"]].concat();
+    let names = [&ESTIMATORS[..], &["textbook", "subgroup", "multisample"]].concat();
     assert_eq!(rows.iter().map(|row| &row["name"]).collect::<Vec<_>>(), names);
     for (row, name) in rows.iter().zip(names) {
         let samples = if name == "multisample" { 4 } else { 1 };

@@ -46,7 +46,8 @@ fn may_be_depth(names: &[String], name: &str) -> bool {
     let lowercase = name.to_lowercase();
     let has = |words: &[&str]| words.iter().any(|word| lowercase.contains(word));
     // Blender's depth is `ViewLayer.Depth.Z`, and its `ViewLayer.Normal.Z` is a part of a vector.
-    let is_lone_z = name.strip_suffix(".Z").is_some_and(|it| !names.contains(&format!("{it}.X")));
+    let is_lone_z = name.strip_suffix(".Z").is_some_and(|it| !names.contains(&format!("{it}.X")))
+        && !has(&["normal", "position"]);
     (lowercase == "z" || is_lone_z || has(&["depth", "distance", "disparity"]))
         && !has(&["denoising", "mist", "scale", "confidence"])
 }

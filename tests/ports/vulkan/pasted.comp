@@ -1,10 +1,10 @@
 #version 450
-// unproject.glsl as a user pastes it: a pixel a thread. It is bound as normals.comp is, and stores the same.
+// unproject.glsl as a user pastes it: a pixel a thread, in groups of 8x8. It is bound as normals.comp is, and stores the same.
 
 #include "unproject.glsl"
 #include "../../shaders/glsl/include/packed_normal.glsl"
 
-layout(local_size_x = 32, local_size_y = 4) in;
+layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D depths;
 layout(binding = 1, r32ui) uniform writeonly uimage2D normals;
 layout(push_constant) uniform Camera {

@@ -82,6 +82,18 @@ fn mean_degrees(frame: &Frame, scene: Scene, counts: impl Fn([u32; 2]) -> bool) 
     degrees.sum::<f64>() / seen.len() as f64
 }
 
+/// The error with no estimator and no step named. It prints a row of convert.md.
+fn by_default(name: &str, depth: &[u8], flags: &str, error: impl Fn(&Frame) -> f64) -> f64 {
+    let [refined, default] =
+        ["--normals refined", ""].map(|it| error(&convert(depth, &format!("{flags} {it}"))));
+    println!("\n| {name} | {refined:.1} | {default:.2} |");
+    default
+}
+
+fn off_the_slope(frame: &Frame) -> f64 {
+    mean_degrees(frame, slope, |_| true)
+}
+
 fn median_confidence(frame: &Frame) -> f64 {
     percentile(pixels().map(|pixel| frame.value("confidence", pixel).into()), 50)
 }
@@ -89,18 +101,19 @@ fn median_confidence(frame: &Frame) -> f64 {
 #[test]
 fn wide_is_chosen_and_finds_the_plane_that_the_others_doubt() {
     let flags = format!("{CAMERA} --scale 0.001");
-    for depth in [in_millimetres(slope, structured_light), in_millimetres(slope, time_of_flight())]
-    {
+    for (name, depth) in [
+        ("Structured light, in steps of 11 mm", in_millimetres(slope, structured_light)),
+        ("Time of flight, with an error of 0.2%", in_millimetres(slope, time_of_flight())),
+    ] {
+        assert!(by_default(name, &depth, &flags, off_the_slope) < 0.5);
         for normals in ["star", "refined"] {
             let frame = convert(&depth, &format!("{flags} --normals {normals}"));
-            assert!(mean_degrees(&frame, slope, |_| true) > 5.0);
+            assert!(off_the_slope(&frame) > 5.0);
             assert!(median_confidence(&frame) < 0.1, "{normals}");
         }
         let (run, wide) = attempt(&depth, &flags);
         assert!(run.succeeded().stderr.contains("normals by wide"));
-        let wide = wide.unwrap();
-        let degrees = mean_degrees(&wide, slope, |_| true);
-        assert!(degrees < 0.5 && median_confidence(&wide) > 0.9, "{degrees}");
+        assert!(median_confidence(&wide.unwrap()) > 0.9);
     }
 }
 
@@ -108,11 +121,8 @@ fn wide_is_chosen_and_finds_the_plane_that_the_others_doubt() {
 fn noise_that_is_smooth_between_neighbours_is_found() {
     let (depth, flags) = (in_millimetres(slope, stereo()), format!("{CAMERA} --scale 0.001"));
     assert!(summary(&depth, &flags).ends_with("by wide"));
-    let degrees = |normals: &str| {
-        mean_degrees(&convert(&depth, &format!("{flags} --normals {normals}")), slope, |_| true)
-    };
-    let (wide, refined) = (degrees("wide"), degrees("refined"));
-    assert!(wide < 3.0 && refined > 15.0, "{wide}, {refined}");
+    assert!(by_default("Stereo, with smooth waves of 4 mm", &depth, &flags, off_the_slope) < 3.0);
+    assert!(off_the_slope(&convert(&depth, &format!("{flags} --normals refined"))) > 15.0);
 }
 
 #[test]
@@ -126,12 +136,13 @@ fn sparse_depth_needs_no_option() {
             if is_swept { sensor(slope(pixel).0) as f32 } else { 0.0 }
         })
     };
-    for (depth, scene, most) in
-        [(clean, board as Scene, 0.1), (lidar(0.17), slope, 1.0), (lidar(0.05), slope, 1.0)]
-    {
-        let degrees =
-            mean_degrees(&convert(&depth, &format!("{CAMERA} --linear")), scene, |_| true);
-        assert!(degrees < most, "{degrees}");
+    for (name, depth, scene, most) in [
+        ("Clean, with half the pixels missing", clean, board as Scene, 0.1),
+        ("LiDAR sweeps, 17% filled", lidar(0.17), slope, 1.0),
+        ("LiDAR sweeps, 5% filled", lidar(0.05), slope, 1.0),
+    ] {
+        let error = |frame: &Frame| mean_degrees(frame, scene, |_| true);
+        assert!(by_default(name, &depth, &format!("{CAMERA} --linear"), error) < most);
     }
 }
 
@@ -153,12 +164,12 @@ fn enlarged_depth_needs_no_option() {
     let repeated = [1.5, 2.0, 4.0].map(|factor| {
         let source = |at: u32| ((f64::from(at) / factor).floor() + 0.5) * factor - 0.5;
         let ray = |[x, y]: [u32; 2]| dvec3(source(x) - 79.5, 59.5 - source(y), -525.0) / 525.0;
-        file("<f4", |pixel| (-2.0 * 0.812 / ray(pixel).dot(dvec3(0.3, 0.5, 0.812))) as f32)
+        let depth = |pixel| (-2.0 * 0.812 / ray(pixel).dot(dvec3(0.3, 0.5, 0.812))) as f32;
+        (format!("Enlarged {factor} times, by repeating pixels"), file("<f4", depth))
     });
-    for depth in repeated.into_iter().chain([bilinear]) {
-        let degrees =
-            mean_degrees(&convert(&depth, &format!("{CAMERA} --linear")), slope, |_| true);
-        assert!(degrees < 1.0, "{degrees}");
+    let bilinear = ("Time of flight, enlarged 4 times by a bilinear filter".into(), bilinear);
+    for (name, depth) in repeated.into_iter().chain([bilinear]) {
+        assert!(by_default(&name, &depth, &format!("{CAMERA} --linear"), off_the_slope) < 1.0);
     }
 }
 
@@ -182,8 +193,7 @@ fn steps_are_found_in_floats_too_and_step_overrides_them() {
         [(centimetres, "--linear", 0.01), (disparity, "--encoding inverse --scale 200", 1.0)]
     {
         let degrees = |step: &str| {
-            let frame = convert(&depth, &format!("{CAMERA} {meaning} {step}"));
-            mean_degrees(&frame, slope, |_| true)
+            off_the_slope(&convert(&depth, &format!("{CAMERA} {meaning} {step}")))
         };
         let all = [degrees(""), degrees(&format!("--step {step}")), degrees("--step 1e-9")];
         assert!(all[0] < 0.5 && all[1] < 0.5 && all[2] > 10.0, "{meaning}: {all:?}");
@@ -240,30 +250,36 @@ fn the_public_models_are_not_taken_for_noise() {
 fn the_floor_of_a_real_kinect_frame() {
     let depth = fs::read("../shared/depth/kinect-office.png").unwrap();
     let camera = "--scale 0.0002 --intrinsics 525,525,319.5,239.5 --target 0,0,1 --up 0,-1,0";
-    let (frame, up) = (convert(&depth, camera), dvec3(-0.002, -0.8789, -0.477));
-    let is_floor = |&pixel @ [x, y]: &[u32; 2]| {
-        x >= 200 && y >= 330 && (up.dot(frame.position(pixel)) + 1.7691).abs() < 0.02
+    let up = dvec3(-0.002, -0.8789, -0.477);
+    let error = |frame: &Frame| {
+        let is_floor = |&pixel @ [x, y]: &[u32; 2]| {
+            x >= 200 && y >= 330 && (up.dot(frame.position(pixel)) + 1.7691).abs() < 0.02
+        };
+        degrees_from(up, frame, frame.pixels().filter(is_floor))
     };
-    assert_faces(&frame, frame.pixels().filter(is_floor), up, 3.5);
+    assert!(by_default("The floor in a real Kinect frame", &depth, camera, error) < 3.5);
 }
 
 #[test]
 #[ignore = "needs ../shared/depth"]
 fn the_table_of_a_real_stereo_frame() {
     let depth = fs::read("../shared/depth/stereo-table.exr").unwrap();
-    let frame = convert(&depth, "--linear --intrinsics 921,921,642,359");
-    let table = frame.pixels().filter(|[x, y]| (50..650).contains(x) && (520..715).contains(y));
-    let table = Vec::from_iter(table.filter(|&pixel| !frame.is_sky(pixel)));
-    // The least-squares plane, as the n for which n . p = -1.
-    let points = || table.iter().map(|&pixel| frame.position(pixel));
-    let products: DMat3 = points().map(|p| DMat3::from_cols(p * p.x, p * p.y, p * p.z)).sum();
-    let up = products.inverse() * -points().sum::<DVec3>();
-    assert_faces(&frame, table.into_iter(), up.normalize(), 1.5);
+    let error = |frame: &Frame| {
+        let table = frame.pixels().filter(|[x, y]| (50..650).contains(x) && (520..715).contains(y));
+        let table = Vec::from_iter(table.filter(|&pixel| !frame.is_sky(pixel)));
+        // The least-squares plane, as the n for which n . p = -1.
+        let points = || table.iter().map(|&pixel| frame.position(pixel));
+        let products: DMat3 = points().map(|p| DMat3::from_cols(p * p.x, p * p.y, p * p.z)).sum();
+        let up = products.inverse() * -points().sum::<DVec3>();
+        degrees_from(up.normalize(), frame, table.into_iter())
+    };
+    let camera = "--linear --intrinsics 921,921,642,359";
+    assert!(by_default("The table in a real RealSense D435 frame", &depth, camera, error) < 1.5);
 }
 
 #[track_caller]
-fn assert_faces(frame: &Frame, pixels: impl Iterator<Item = [u32; 2]>, normal: DVec3, most: f64) {
+fn degrees_from(normal: DVec3, frame: &Frame, pixels: impl Iterator<Item = [u32; 2]>) -> f64 {
     let degrees = Vec::from_iter(pixels.map(|pixel| degrees_between(frame.normal(pixel), normal)));
-    let mean = degrees.iter().sum::<f64>() / degrees.len() as f64;
-    assert!(degrees.len() > 10_000 && mean < most, "{mean} degrees on {} pixels", degrees.len());
+    assert!(degrees.len() > 10_000, "{} pixels", degrees.len());
+    degrees.iter().sum::<f64>() / degrees.len() as f64
 }

@@ -76,7 +76,8 @@ fn what_a_device_lacks_is_named() {
     assert_eq!(render("--depth-format d24", "png", all), []);
     assert_eq!(render("", "exr", all), [Apple, Least]);
     assert_eq!(render("--show lit", "png", all), [Apple, Least]);
-    for name in ["star", "subgroup", "multisample"] {
+    assert_eq!(render("--normals star", "png", all), all);
+    for name in ["subgroup", "multisample"] {
         assert_eq!(render(&format!("--normals {name}"), "png", all), [Apple, Least]);
     }
     for path in ["subpass", "fragment", "compute"] {

@@ -33,7 +33,8 @@ fn moving_the_camera_or_the_whole_scene_moves_no_pattern() {
 fn caustics_lie_on_the_bed_and_move_with_time() {
     for origin in ORIGINS {
         let set = Set::placed(&[BED], origin, 1.0);
-        let flags = |time: f64| format!("--show water --sun 0,1,1 --time {time}");
+        // The subpass has no refraction, so a pixel shows the bed that its own ray meets.
+        let flags = |time: f64| format!("--show water --path subpass --sun 0,1,1 --time {time}");
         let plan = from_above(origin, 4.0, 256);
         let lens = Lens::new(origin + dvec3(1.6, 1.2, 0.9), origin - DVec3::Y, [128; 2]);
         let seen = set.picture(&lens, &flags(7.0));

@@ -5,16 +5,20 @@ use image::RgbImage;
 
 use super::set::{BED, Set, Sheet, from_above, orthographic};
 use super::{at, pixels};
-use crate::support::frame::picture;
+use crate::support::frame::{picture, render};
 use crate::support::lens::Lens;
 
 const OUTLINE: &str = "--show outline --line-colour '#FF0080'";
 const LINE: [u8; 3] = [255, 0, 128];
 
-/// The lengths of the runs of line in the middle row.
+/// The lengths of the runs of line in a row near the middle. A slanted line is wider where it steps
+/// to the next column, so this is the narrowest of five rows.
 fn runs(picture: &RgbImage) -> Vec<usize> {
-    let row = Vec::from_iter((0..picture.width()).map(|x| at(picture, [x, picture.height() / 2])));
-    row.split(|&it| it != LINE).map(<[_]>::len).filter(|&it| it > 0).collect()
+    let of_row = |y: u32| -> Vec<usize> {
+        let row = Vec::from_iter((0..picture.width()).map(|x| at(picture, [x, y])));
+        row.split(|&it| it != LINE).map(<[_]>::len).filter(|&it| it > 0).collect()
+    };
+    (picture.height() / 2..).take(5).map(of_row).min_by_key(|runs| runs.iter().sum::<usize>()).unwrap()
 }
 
 #[test]
@@ -29,7 +33,9 @@ fn a_plane_has_only_its_silhouette_from_any_angle() {
         (orthographic(from(0.3), 1.0), "--depth-format d16"),
     ] {
         let seen = set.picture(&lens, &format!("{OUTLINE} --line-width 1 --crease 1 {flags}"));
-        let is_sky = |x: u32, y: u32| lens.cast(&set.rays, [x.min(160), y.min(120)]).is_none();
+        // Where a pixel's centre lies on the silhouette, only the rasteriser can say which side it is on.
+        let drawn = render(&format!("{} {} {flags}", set.path, lens.flags()));
+        let is_sky = |x: u32, y: u32| drawn.is_sky([x.min(160), y.min(120)]);
         let is_border =
             |[x, y]: [u32; 2]| is_sky(x, y) != is_sky(x + 1, y) || is_sky(x, y) != is_sky(x, y + 1);
         let wrong = pixels(&seen).filter(|&(pixel, color)| (color == LINE) != is_border(pixel));

@@ -87,7 +87,7 @@ fn an_object_above_the_water_has_no_foam_and_no_refracted_ghost() {
 fn with_four_samples_a_silhouette_is_a_blend_of_its_two_sides() {
     let set = Set::new(&[BED, RAFT]);
     let lens = Lens::new(dvec3(0.3, 2.6, 1.0), DVec3::ZERO, [96; 2]);
-    for normals in ["quad", "star"] {
+    for normals in ["multisample", "star"] {
         let flags = format!("{WATER} --waves 0 --sun 0.5,1,-2 --samples 4 --normals {normals}");
         let seen = set.picture(&lens, &flags);
         let (raft, water) = (at(&seen, [48, 48])[0], at(&seen, [48, 16])[0]);

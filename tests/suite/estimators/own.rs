@@ -22,7 +22,7 @@ fn the_template_is_scored_beside_ours() {
 #[test]
 fn a_copy_of_star_in_another_folder_is_star() {
     let folder = tempfile::tempdir().unwrap();
-    for name in ["star.glsl", "star_plane.glsl"] {
+    for name in ["star.glsl", "star_plane.glsl", "rings.glsl", "core.glsl"] {
         fs::copy(format!("shaders/glsl/normals/{name}"), folder.path().join(name)).unwrap();
     }
     let ours = render("--size 64x36 --normals star");

@@ -39,6 +39,7 @@ fn at_any_width_and_in_any_order_it_finds_its_neighbours_and_no_stranger() {
 
     let (by_columns, in_blocks) =
         (order(|x, y| 2 * x + y), order(|x, y| x % 2 + 2 * y + 4 * (x / 2)));
+    let of_lone_quads = error(&emulated(4, &in_blocks));
     let backward = order(|x, y| 31 - (x % 4 + 4 * y + 8 * (x / 4)));
     let scattered = order(|x, y| (x + 16 * y) * 13 % 32);
     for (width, order, is_compact) in [
@@ -66,8 +67,8 @@ fn at_any_width_and_in_any_order_it_finds_its_neighbours_and_no_stranger() {
                 if is_compact { found == within } else { (0.0..=within).contains(&found) };
             assert!(is_right, "{width} lanes, {order:?}, {pixel:?}: {found} of {within}");
         }
-        let ratio = error(&frame) / of_quad;
-        println!("{width} lanes, compact {is_compact}: {ratio:.2} of the error of quad");
-        assert!(ratio < if is_compact { 0.8 } else { 1.0 });
+        // However its quads lie, a wider subgroup is no worse than one of a single quad.
+        let most = if is_compact { 0.8 * of_quad } else { 1.001 * of_lone_quads };
+        assert!(error(&frame) < most, "{width} lanes: {} of quad's", error(&frame) / of_quad);
     }
 }

@@ -11,8 +11,8 @@
 //     vec3 world_normal = mat3(world_from_view) * normal;
 //
 // `projection` is the matrix that drew the scene, jitter included; any kind will do. `depths` is the
-// depth attachment as it is stored, and the picture fills it. A normal has unit length and faces the
-// camera. On the sky, positions and normals are zero.
+// depth attachment as it is stored. If the picture is only a part of it, see `unproject_viewport`. A normal
+// has unit length and faces the camera. On the sky, positions and normals are zero.
 
 #ifndef UNPROJECT_GLSL
 #define UNPROJECT_GLSL
@@ -42,6 +42,8 @@ struct UnprojectCamera {
     mat4 rows; // of the projection, with y along the texture's rows and z as it is stored
     float sky_depth;
     vec2 depth_step; // two depths near d differ by at least x + y * d
+    ivec2 origin;
+    ivec2 size; // zero for the whole texture
 };
 
 UnprojectCamera unproject_camera(mat4 projection, int conventions) {
@@ -51,14 +53,27 @@ UnprojectCamera unproject_camera(mat4 projection, int conventions) {
     vec2 depth_step = vec2(0.0, exp2(-23.0));
     if ((conventions & UNPROJECT_24_BIT_DEPTH) != 0) depth_step = vec2(exp2(-24.0), 0.0);
     if ((conventions & UNPROJECT_16_BIT_DEPTH) != 0) depth_step = vec2(exp2(-16.0), 0.0);
-    return UnprojectCamera(rows, (conventions & UNPROJECT_REVERSED_DEPTH) != 0 ? 0.0 : 1.0, depth_step);
+    float sky_depth = (conventions & UNPROJECT_REVERSED_DEPTH) != 0 ? 0.0 : 1.0;
+    return UnprojectCamera(rows, sky_depth, depth_step, ivec2(0), ivec2(0));
+}
+
+// The same camera, for a picture of `size` texels from the texel `origin`: a split screen, an atlas or
+// a dynamic resolution. A `pixel` is still a texel of the whole texture.
+UnprojectCamera unproject_viewport(UnprojectCamera camera, ivec2 origin, ivec2 size) {
+    camera.origin = origin;
+    camera.size = size;
+    return camera;
+}
+
+ivec2 unproject_size(sampler2D depths, UnprojectCamera camera) {
+    return camera.size.x == 0 ? textureSize(depths, 0) : camera.size;
 }
 
 // ---- Taps
 
-// Off the image is sky. A repeated border pixel would pass for a surface that faces the camera.
+// Off the picture is sky. A repeated border pixel would pass for a surface that faces the camera.
 float unproject_depth(sampler2D depths, UnprojectCamera camera, ivec2 pixel) {
-    ivec2 inside = clamp(pixel, ivec2(0), textureSize(depths, 0) - 1);
+    ivec2 inside = clamp(pixel, camera.origin, camera.origin + unproject_size(depths, camera) - 1);
     float depth = texelFetch(depths, inside, 0).r;
     return inside == pixel ? depth : camera.sky_depth;
 }
@@ -77,7 +92,7 @@ float unproject_depth_step(UnprojectCamera camera, float depth) {
 // Three planes in view space: the points that share this pixel's x, its y and its depth. The normal
 // of each is the gradient of that coordinate, all to one scale.
 mat3x4 unproject_gradients(sampler2D depths, UnprojectCamera camera, ivec2 pixel, float depth) {
-    vec2 half_size = 0.5 * vec2(textureSize(depths, 0)), xy = vec2(pixel) + 0.5 - half_size;
+    vec2 half_size = 0.5 * vec2(unproject_size(depths, camera)), xy = vec2(pixel - camera.origin) + 0.5 - half_size;
     mat4 rows = camera.rows;
     return mat3x4(
         half_size.x * rows[0] - xy.x * rows[3], half_size.y * rows[1] - xy.y * rows[3], rows[2] - depth * rows[3]);
@@ -223,62 +238,174 @@ vec3 unproject_star_slope(UnprojectTaps taps, float depth_step) {
 
 // ---- refined: all 25 taps
 //
-// A plane is fitted to each pixel's 3x3 depths. The nine planes are blended, each by how sure it is and
-// by how closely it hits this pixel's depth.
+// Most pixels have a straight side on their row and on their column, which gives their plane. For the
+// rest there is a fan. The pixel and two adjacent neighbours make a triangle, and eight of those lie round
+// it. Other taps bear witness: one that lies on a triangle's plane speaks for it. A fitted rule turns such
+// clues into a score, and the eight planes are blended by 2^score. So a plane is exact, whatever the rule.
 
-const float UNPROJECT_BEND_DOUBT = 0.25;
-const float UNPROJECT_MISS_WEIGHT = 300.0;
-const float UNPROJECT_OWN_PLANE_DOUBT = 20.0;
+// Rounding alone bends a line by up to this many steps of depth.
+const float UNPROJECT_STRAIGHT_STEPS = 1.5;
+// No miss counts for less than this many steps of depth, and this many pixel widths.
+const float UNPROJECT_ROUNDING_MISS = 0.3;
+const float UNPROJECT_LEAST_MISS = 1e-6;
+// In pixel widths: no tap counts as further from the pixel than this, and the sky is this far behind.
+const float UNPROJECT_CLIFF = 1024.0;
+// In pixel widths: the most of a clue that keeps its sign.
+const float UNPROJECT_SIGNED_LIMIT = 4.0;
+// It keeps a weight within the range of a float.
+const float UNPROJECT_SCORE_LIMIT = 100.0;
 
-vec2 unproject_local_sums(float depth, vec2 ends, vec2 twists, float rounding) {
-    vec2 rises = vec2(depth - ends.x, ends.y - depth);
-    float bend = UNPROJECT_BEND_DOUBT * abs(rises.y - rises.x);
-    vec2 doubts = min(vec2(bend, bend), twists + UNPROJECT_STEEPNESS_DOUBT * abs(rises));
-    return unproject_link_sums(rises, doubts, 1.0, rounding);
+// The slope over the straight sides of a row or a column, and in y whether it can be trusted.
+vec2 unproject_straight_side(float depth, vec2 inner, vec2 outer, float tolerance) {
+    vec3 bends = unproject_bends(unproject_rises(depth, inner, outer));
+    bool is_before = bends.x <= tolerance;
+    bool is_after = bends.z <= tolerance;
+    float first = is_before ? outer.x : depth;
+    float last = is_after ? outer.y : depth;
+    float per_pixel = is_before && is_after ? 0.25 : 0.5;
+    // Two straight sides must also be one line.
+    float trust = is_before != is_after || (is_before && bends.y <= tolerance) ? 1.0 : 0.0;
+    return vec2((last - first) * per_pixel, trust);
 }
 
-vec3 unproject_vote(vec3 at, vec4 sides, vec4 corners, float depth, float sky_depth, float rounding) {
-    vec4 twists = unproject_twists(at.z, sides, corners);
-    vec3 fitted = unproject_fit(
-        unproject_local_sums(at.z, sides.zx, min(twists.yx, twists.zw), rounding),
-        unproject_local_sums(at.z, sides.wy, min(twists.wx, twists.zy), rounding),
-        0.5 * unproject_local_sums(at.z, corners.zx, vec2(2.0), rounding),
-        0.5 * unproject_local_sums(at.z, corners.wy, vec2(2.0), rounding));
-    vec2 slope = at.z == sky_depth ? vec2(0.0) : fitted.xy;
-    float miss = at.z - depth - dot(slope, at.xy);
-    return vec3(slope, 1.0) / (fitted.z / UNPROJECT_MISS_WEIGHT + rounding * rounding + miss * miss);
+// The slope from nine taps. z is 0 if the pixel needs the fan.
+vec3 unproject_straight_slope(UnprojectTaps taps, float depth_step) {
+    float tolerance = UNPROJECT_STRAIGHT_STEPS * depth_step;
+    vec2 row = unproject_straight_side(taps.depth, taps.sides.zx, taps.far_sides.zx, tolerance);
+    vec2 column = unproject_straight_side(taps.depth, taps.sides.wy, taps.far_sides.wy, tolerance);
+    float trust = row.y != 0.0 && column.y != 0.0 ? 1.0 : 0.0;
+    return vec3(row.x, column.x, trust);
+}
+
+// The logarithm of a size, in pixel widths. scale.x is one over that width, and scale.y the least size.
+float unproject_clue(float size, vec2 scale) {
+    return log2(abs(size) * scale.x + scale.y);
+}
+
+float unproject_signed_clue(float size, vec2 scale) {
+    return clamp(size * scale.x, -UNPROJECT_SIGNED_LIMIT, UNPROJECT_SIGNED_LIMIT);
+}
+
+// The triangle of the pixel, its east and its south-east, where east is +x and south is +y. The taps are
+// rises toward the camera. It gives its slope, the logarithm of its likely error, and 1, each times its weight.
+vec4 unproject_triangle(UnprojectTaps taps, vec2 scale) {
+    float east = taps.sides.x;
+    float south = taps.sides.y;
+    float north = taps.sides.w;
+    float corner = taps.corners.x;
+    float knight = taps.knights_after.x;
+    vec2 slope = vec2(east, corner - east);
+
+    // By how much its plane misses eight witnesses.
+    float miss_w = unproject_clue(taps.sides.z + east, scale);
+    float miss_far_e = unproject_clue(taps.far_sides.x - 2.0 * east, scale);
+    float miss_ese = unproject_clue(knight - corner - east, scale);
+    float miss_far_se = unproject_clue(taps.far_corners.x - 2.0 * corner, scale);
+    float miss_s = unproject_clue(south - slope.y, scale);
+    float miss_n = unproject_clue(north + slope.y, scale);
+    float miss_ene = unproject_clue(taps.knights_before.x + slope.y - 2.0 * east, scale);
+    float miss_wnw = unproject_clue(taps.knights_after.z + corner + east, scale);
+    // Whether its neighbours lie on planes of their own.
+    float bend_n = unproject_clue(taps.far_sides.w - 2.0 * north, scale);
+    float bend_e = unproject_clue(north + knight - 2.0 * east, scale);
+    float bend_se = unproject_clue(south + knight - 2.0 * corner, scale);
+    float twist_e = unproject_clue(knight - taps.far_sides.x - slope.y, scale);
+    // Whether it spans a step in depth, and how small a miss can be.
+    float rise_e = unproject_clue(east, scale);
+    float rise_n = unproject_clue(north, scale);
+    float steepness = log2((abs(slope.x) + abs(slope.y)) * scale.x + 0.5);
+    float rounding = log2(scale.y);
+    // What is in front of what.
+    float near_e = unproject_signed_clue(east, scale);
+    float near_s = unproject_signed_clue(south, scale);
+    float near_far_se = unproject_signed_clue(taps.far_corners.x - 2.0 * corner, scale);
+    float hollow_e = unproject_signed_clue(taps.corners.w + corner - 2.0 * east, scale);
+
+    // Fitted by scripts/fit. Each abs is a hinge: it lets one clue count only as far as others allow.
+    float score = 0.386 - 0.109 * miss_w - 0.360 * miss_far_e - 0.313 * miss_ese - 0.319 * miss_far_se - 0.243 * miss_s
+        - 0.465 * miss_n - 0.042 * miss_ene - 0.230 * miss_wnw + 0.150 * bend_se - 0.038 * twist_e - 0.253 * rise_e
+        + 0.197 * rise_n - 0.250 * near_e - 0.358 * near_far_se - 0.960 * steepness;
+    score -= abs(-0.312 - 0.092 * miss_w + 0.024 * miss_s - 0.050 * miss_n + 0.034 * bend_n + 0.055 * twist_e
+        - 0.162 * rise_n - 0.359 * near_e + 0.192 * hollow_e);
+    score -= abs(-2.602 - 0.080 * miss_ese - 0.086 * miss_s - 0.346 * near_s + 0.206 * near_far_se - 0.150 * hollow_e);
+    score += abs(-1.531 + 0.042 * miss_w - 0.142 * miss_far_e - 0.134 * miss_ese - 0.051 * miss_far_se - 0.234 * miss_s
+        - 0.119 * miss_n + 0.009 * miss_wnw + 0.057 * twist_e + 0.101 * rise_e - 0.150 * near_s - 0.234 * near_far_se
+        + 0.267 * hollow_e);
+    score += abs(-2.554 + 0.110 * miss_far_e + 0.137 * miss_ene + 0.035 * bend_n - 0.033 * bend_e - 0.346 * rounding
+        - 0.023 * near_s + 0.105 * hollow_e - 0.223 * steepness);
+    score += abs(0.205 - 0.065 * miss_w - 0.101 * miss_ese + 0.224 * miss_far_se - 0.088 * miss_s + 0.075 * miss_n
+        + 0.027 * bend_n - 0.016 * bend_e - 0.075 * near_s);
+    score -= abs(1.705 + 0.066 * miss_far_e + 0.108 * miss_ese + 0.058 * miss_s - 0.080 * twist_e - 0.087 * rise_e
+        + 0.436 * near_e + 0.183 * near_s - 0.217 * near_far_se - 0.187 * steepness);
+    score -= abs(-2.287 - 0.064 * miss_far_e - 0.171 * miss_ese + 0.049 * miss_far_se - 0.157 * miss_n + 0.132 * bend_e
+        + 0.019 * bend_se + 0.075 * twist_e + 0.784 * near_e + 0.274 * near_s + 0.323 * hollow_e + 0.400 * steepness);
+    score += abs(-0.365 - 0.089 * miss_far_e - 0.055 * miss_n + 0.199 * near_far_se);
+    score -= abs(2.349 + 0.048 * miss_far_e + 0.080 * miss_n + 0.088 * bend_n - 0.082 * bend_e - 0.110 * twist_e
+        - 0.126 * rise_e + 0.467 * steepness);
+    score += abs(1.802 - 0.017 * miss_far_e - 0.230 * miss_ese - 0.085 * miss_far_se - 0.015 * miss_s + 0.160 * miss_n
+        - 0.078 * miss_ene - 0.069 * miss_wnw + 0.071 * bend_n + 0.155 * bend_se + 0.198 * rise_n + 0.089 * rounding
+        - 0.239 * steepness);
+    score -= abs(2.453 + 0.055 * miss_ese + 0.070 * miss_n - 0.047 * miss_ene - 0.177 * bend_e - 0.129 * twist_e
+        - 0.251 * rise_e + 0.271 * rise_n + 0.103 * rounding - 0.171 * near_e - 0.294 * near_s + 0.089 * near_far_se
+        - 0.119 * steepness);
+    float doubt = -4.645 + 0.007 * miss_w + 0.068 * miss_far_e + 0.293 * miss_ese + 0.019 * miss_far_se + 0.112 * miss_s
+        + 0.209 * miss_n - 0.003 * miss_ene + 0.014 * miss_wnw + 0.007 * bend_n - 0.212 * bend_e - 0.128 * bend_se
+        - 0.066 * twist_e - 0.011 * rise_e + 0.021 * rise_n - 0.153 * rounding + 0.016 * near_e + 0.013 * near_s
+        + 0.039 * near_far_se - 0.004 * hollow_e + 0.765 * steepness;
+    // End of the fitted lines.
+    return vec4(slope * scale.x, doubt, 1.0) * exp2(clamp(score, -UNPROJECT_SCORE_LIMIT, UNPROJECT_SCORE_LIMIT));
+}
+
+UnprojectTaps unproject_mirrored(UnprojectTaps taps) {
+    return UnprojectTaps(
+        taps.depth, taps.sides.xwzy, taps.corners.wzyx, taps.far_sides.xwzy, taps.far_corners.wzyx,
+        taps.knights_after.xwzy, taps.knights_before.xwzy);
+}
+
+UnprojectTaps unproject_turned(UnprojectTaps taps) {
+    return UnprojectTaps(
+        taps.depth, taps.sides.yzwx, taps.corners.yzwx, taps.far_sides.yzwx, taps.far_corners.yzwx,
+        taps.knights_before.yzwx, taps.knights_after.yzwx);
+}
+
+// How much nearer than the pixel a tap is. frame has the pixel's depth, the sky's, and the cliff in stored depth.
+float unproject_nearness(float tap, vec3 frame) {
+    float rise = clamp((tap - frame.x) * (1.0 - 2.0 * frame.y), -frame.z, frame.z);
+    return tap == frame.y ? -frame.z : rise;
+}
+
+vec4 unproject_nearnesses(vec4 ring, vec3 frame) {
+    return vec4(
+        unproject_nearness(ring.x, frame), unproject_nearness(ring.y, frame),
+        unproject_nearness(ring.z, frame), unproject_nearness(ring.w, frame));
+}
+
+vec3 unproject_fan_slope(UnprojectTaps taps, float sky_depth, float depth_step, float pixel_width) {
+    float width = pixel_width + UNPROJECT_LEAST_DOUBT;
+    vec2 scale = vec2(1.0 / width, UNPROJECT_ROUNDING_MISS * depth_step / width + UNPROJECT_LEAST_MISS);
+    vec3 frame = vec3(taps.depth, sky_depth, UNPROJECT_CLIFF * width);
+    UnprojectTaps rises = UnprojectTaps(
+        0.0, unproject_nearnesses(taps.sides, frame), unproject_nearnesses(taps.corners, frame),
+        unproject_nearnesses(taps.far_sides, frame), unproject_nearnesses(taps.far_corners, frame),
+        unproject_nearnesses(taps.knights_before, frame), unproject_nearnesses(taps.knights_after, frame));
+    vec4 sums = vec4(0.0);
+    for (int turn = 0; turn < 4; turn++) {
+        sums += unproject_triangle(rises, scale);
+        sums += unproject_triangle(unproject_mirrored(rises), scale) * vec4(1.0, -1.0, 1.0, 1.0);
+        // The sums turn with the taps, and after four turns both are back.
+        rises = unproject_turned(rises);
+        sums = vec4(sums.y, -sums.x, sums.zw);
+    }
+    vec3 mean = sums.xyz / sums.w;
+    float deviation = width * exp2(mean.z);
+    return vec3(mean.xy * (width * (1.0 - 2.0 * sky_depth)), deviation * deviation);
 }
 
 // The slope, and in z its variance. pixel_width is the change in stored depth over a distance of one pixel's width.
 vec3 unproject_refined_slope(UnprojectTaps taps, float sky_depth, float depth_step, float pixel_width) {
-    float rounding = UNPROJECT_ROUNDING_DOUBT * depth_step + UNPROJECT_LEAST_DOUBT;
-    vec3 sums = unproject_vote(vec3(0.0, 0.0, taps.depth), taps.sides, taps.corners, taps.depth, sky_depth, rounding);
-    sums /= UNPROJECT_OWN_PLANE_DOUBT;
-    sums += unproject_vote(vec3(1.0, 0.0, taps.sides.x),
-        vec4(taps.far_sides.x, taps.corners.x, taps.depth, taps.corners.w),
-        vec4(taps.knights_after.x, taps.sides.y, taps.sides.w, taps.knights_before.x), taps.depth, sky_depth, rounding);
-    sums += unproject_vote(vec3(0.0, 1.0, taps.sides.y),
-        vec4(taps.corners.x, taps.far_sides.y, taps.corners.y, taps.depth),
-        vec4(taps.knights_before.y, taps.knights_after.y, taps.sides.z, taps.sides.x), taps.depth, sky_depth, rounding);
-    sums += unproject_vote(vec3(-1.0, 0.0, taps.sides.z),
-        vec4(taps.depth, taps.corners.y, taps.far_sides.z, taps.corners.z),
-        vec4(taps.sides.y, taps.knights_before.z, taps.knights_after.z, taps.sides.w), taps.depth, sky_depth, rounding);
-    sums += unproject_vote(vec3(0.0, -1.0, taps.sides.w),
-        vec4(taps.corners.w, taps.depth, taps.corners.z, taps.far_sides.w),
-        vec4(taps.sides.x, taps.sides.z, taps.knights_before.w, taps.knights_after.w), taps.depth, sky_depth, rounding);
-    sums += unproject_vote(vec3(1.0, 1.0, taps.corners.x),
-        vec4(taps.knights_after.x, taps.knights_before.y, taps.sides.y, taps.sides.x),
-        vec4(taps.far_corners.x, taps.far_sides.y, taps.depth, taps.far_sides.x), taps.depth, sky_depth, rounding);
-    sums += unproject_vote(vec3(-1.0, 1.0, taps.corners.y),
-        vec4(taps.sides.y, taps.knights_after.y, taps.knights_before.z, taps.sides.z),
-        vec4(taps.far_sides.y, taps.far_corners.y, taps.far_sides.z, taps.depth), taps.depth, sky_depth, rounding);
-    sums += unproject_vote(vec3(-1.0, -1.0, taps.corners.z),
-        vec4(taps.sides.w, taps.sides.z, taps.knights_after.z, taps.knights_before.w),
-        vec4(taps.depth, taps.far_sides.z, taps.far_corners.z, taps.far_sides.w), taps.depth, sky_depth, rounding);
-    sums += unproject_vote(vec3(1.0, -1.0, taps.corners.w),
-        vec4(taps.knights_before.x, taps.sides.x, taps.sides.w, taps.knights_after.w),
-        vec4(taps.far_sides.x, taps.depth, taps.far_sides.w, taps.far_corners.w), taps.depth, sky_depth, rounding);
-    return vec3(sums.xy, UNPROJECT_MISS_WEIGHT) / sums.z;
+    vec3 straight = unproject_straight_slope(taps, depth_step);
+    if (straight.z != 0.0) return vec3(straight.xy, depth_step * depth_step / 12.0);
+    return unproject_fan_slope(taps, sky_depth, depth_step, pixel_width);
 }
 
 // ==== End of the estimators
@@ -349,9 +476,10 @@ vec3 unproject_texel(sampler2D normals, ivec2 pixel) {
 bvec2 unproject_edge(sampler2D depths, sampler2D normals, UnprojectCamera camera, ivec2 pixel, ivec2 axis, float chord) {
     vec4 four;
     mat4x3 n;
+    ivec2 last = camera.origin + unproject_size(depths, camera) - 1;
     for (int i = 0; i < 4; i++) {
         four[i] = unproject_depth(depths, camera, pixel + (i - 1) * axis);
-        n[i] = unproject_texel(normals, pixel + (i - 1) * axis);
+        n[i] = unproject_texel(normals, clamp(pixel + (i - 1) * axis, camera.origin, last));
     }
     float pixel_width = unproject_pixel_width(depths, camera, pixel, four.y);
     float rounding = unproject_depth_step(camera, four.y);

@@ -19,7 +19,7 @@ void keep_or_queue() {
         ivec2 pixel = block_pixel(i);
         float depth = depth_at(pixel);
         vec3 slope = unproject_straight_slope(taps_at(pixel), depth_step(depth));
-        confidence = confidence_at(pixel, depth, slope.xy, depth_step(depth) * depth_step(depth) / 12.0);
+        confidence = confidence_at(pixel, depth, slope.xy, straight_variance(depth));
         Texel texel = texel_of(pixel, normal_at(pixel, depth, slope.xy));
         if (slope.z == 0.0 && !is_sky(depth)) waiting |= 1u << i;
         else keep(pixel, texel);
