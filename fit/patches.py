@@ -18,7 +18,7 @@ from scenes import Array, log_uniform, scene
 
 # These two are core.glsl's.
 CLIFF = 1024
-STRAIGHT_STEPS = 1.5
+STRAIGHT_STEPS = 2.5
 
 PATCHES_PER_VIEW = 5000
 DEPTH_SHARES = {"d32": 0.65, "d24": 0.22, "d16": 0.06, "averaged": 0.07}

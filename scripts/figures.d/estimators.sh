@@ -1,20 +1,18 @@
 # shellcheck shell=bash disable=SC2154,SC2016 # scripts/figures sources this; jq has variables too
-# The crops, tables and plot of estimators.md, and the README's headline figures.
+# The crops and tables of estimators.md.
 
-install_packages gnuplot-nox
 page=docs/estimators.md
 
 measure() { unproject accuracy "${@:2}" --json >"$work/$1.json"; }
-textbook=shaders/glsl/normals/textbook.glsl
-measure models "$models"/real/*.glb --normals $textbook
-sed -i "s|$textbook|textbook|" "$work/models.json"
+measure models "$models"/real/*.glb
 measure built-in
 ours=("$models"/real/*.glb --normals extrapolate --normals star --normals refined)
 measure small "${ours[@]}" --size 640x360
 measure large "${ours[@]}" --size 1920x1080
 measure standard "${ours[@]}" --depth standard
 measure d24 "${ours[@]}" --depth-format d24
-mapfile -t estimators < <(jq -r '.summary[].name' "$work/built-in.json")
+measure d16 "${ours[@]}" --normals wide --depth-format d16
+mapfile -t estimators < <(jq -r '.summary[].name | select(. != "textbook")' "$work/built-in.json")
 
 # Three places in the courtyard, each with its error below it.
 crops=(48x36+1130+218 48x36+925+325 48x36+590+285)
@@ -39,10 +37,9 @@ definitions='
     def names: $ARGS.positional;
     def of($name): [.rows[] | select(.name == $name)];
     def error($name): .summary[] | select(.name == $name).geometric_mean_deg;
-    def ratio($name): error($name) / error("extrapolate");
-    def us($name; $path): of($name)[] | select(.path == $path).median_us;'
+    def ratio($name): error($name) / error("extrapolate");'
 query() {
-    table_by_jq -n "$definitions $1" --slurpfile times docs/records/4k.json "${@:2}" --args "${estimators[@]}"
+    table_by_jq -n "$definitions $1" "${@:2}" --args "${estimators[@]}"
 }
 
 query '[inputs.rows[] | select(.name != "textbook")]
@@ -50,45 +47,16 @@ query '[inputs.rows[] | select(.name != "textbook")]
     | [.[0].scene | sub(".*/"; "") | sub("[.]glb"; "")] + map(.mean_deg | fixed(2)))' \
     "$work"/{models,built-in}.json | replace_table $page errors
 
-query '["Error, over that of `extrapolate`", "`star`", "on its worst scene", "`refined`", "on its worst scene"],
+query '["Error, over that of `extrapolate`", "`star`", "on its worst scene", "`refined`", "on its worst scene", "`wide`"],
     (("The seven models", "at 640x360", "at 1920x1080", "with `--depth standard`",
-        "with `--depth-format d24`", "The five built-in scenes") as $case | input
+        "with `--depth-format d24`", "with `--depth-format d16`", "The five built-in scenes") as $case | input
     | [$case] + [("star", "refined") as $name | ratio($name),
         ([of($name), of("extrapolate")] | transpose | map(.[0].mean_deg / .[1].mean_deg) | max)
-        | fixed(2)])' \
-    "$work"/{models,small,large,standard,d24,built-in}.json | replace_table $page ratios
+        | fixed(2)] + [(ratio("wide") | fixed(2)) // ""])' \
+    "$work"/{models,small,large,standard,d24,d16,built-in}.json | replace_table $page ratios
 
 query 'input | ["Pixels", "Share"] + names, (("interior", "crease", "silhouette", "thin") as $class
     | def count: map(.[$class].pixels) | add;
     [$class, (of("quad") | 100 * count / (map(.pixels) | add) | fixed(1) + "%")]
     + [of(names[]) | (map(.[$class] | .pixels * (.mean_deg // 0)) | add) / count | fixed(2)])' \
     "$work/models.json" | replace_table $page classes
-
-query 'input as $errors | ["Normals", "Mean error", "Compute pass at 4K"], ((
-    ["`quad`, the default: derivatives across the 2x2 quad", "quad"],
-    ["The best that Filament and three.js ship, in their form", "textbook"],
-    ["`extrapolate`: the same taps, as slopes", "extrapolate"],
-    ["`star`", "star"], ["`refined`", "refined"]) as [$text, $name]
-    | [$text, ($errors | error($name) | fixed(2) + "°"), ($times[0] | us($name; "compute") | fixed(0) + " µs")]),
-    ["A copy of depth, for scale", "", ($times[0] | us("copy"; "compute") | fixed(0) + " µs")]' \
-    "$work/models.json" | replace_table README.md headline
-
-jq -r --slurpfile times docs/records/4k.json "$definitions"' ((names - ["wide"])[], "textbook") as $name
-    | ($times[0] | us($name; "compute")) as $us
-    | [$us, error($name), $name, {quad: 0.5, forward: -0.5}[$name] // 0] | @tsv' \
-    "$work/models.json" --args "${estimators[@]}" >"$work/points"
-gnuplot <<EOF
-set terminal svg size 720,420 font "sans-serif,15" background "white"
-set output "$images/error-and-time.svg"
-set xlabel "compute pass at 3840x2160, microseconds"
-set ylabel "mean error, degrees"
-set xrange [0:100]
-set yrange [0:]
-set grid
-set key off
-copy = $(jq "$definitions"' us("copy"; "compute")' docs/records/4k.json)
-set arrow from copy, graph 0 to copy, graph 1 nohead dashtype 2
-set label "copy" at copy, graph 0.5 right offset -0.5, 0
-plot "$work/points" with points pointtype 7 linecolor "#0072b2" title "estimators", \
-    "" using (\$1 + 1.5):(\$2 + 0.2 * \$4):3 with labels left title "names"
-EOF

@@ -13,7 +13,7 @@ scenes=(courtyard "$models"/real/{BridgeGarden,FlightHelmet,Suzanne}.glb)
 {
     printf '| Normals | `courtyard` | BridgeGarden | FlightHelmet | Suzanne |\n|---|---|---|---|---|\n'
     for scene in "${scenes[@]}"; do occlusion "$scene" truth; done
-    for normals in $(unproject accuracy creases --size 8x8 --path compute --json | jq -r '.rows[].name'); do
+    for normals in $(unproject accuracy creases --size 8x8 --path compute --json | jq -r '.rows[].name | select(. != "textbook")'); do
         printf '| `%s` |' "$normals"
         for scene in "${scenes[@]}"; do
             occlusion "$scene" "$normals"

@@ -7,7 +7,7 @@ row='def row($name; $path): .rows[] | select(.name == $name and .path == $path);
 
 table_by_jq -n "$row"' input as $gpu | input as $software
     | ["Path", "Name", "µs", "10th to 90th percentile", "Over `copy`", "Over `textbook`", "Plain kernel, µs",
-        "lavapipe, ms"],
+        "lavapipe at 1080p, ms"],
     ($gpu.rows[] | . as {$name, $path, $median_us} | [$path, $name, ($median_us | fixed(1)),
         "\(.p10_us | fixed(1)) to \(.p90_us | fixed(1))", (.times_copy | fixed(2)),
         ($median_us / ($gpu | row("textbook"; $path).median_us) | fixed(2)) // "",
@@ -21,14 +21,13 @@ table_by_jq -n '["Device", "Driver", "Rounds"], (inputs | [.device, .driver, .ro
 table_by_jq -n "$row"' [inputs] as $runs
     | ["µs, and over `copy`", "1080p", "8K", "4K, a real model", "4K, `dense`"],
     (("subpass" as $path | ("copy", "quad") | [., $path]),
-        ("fragment" as $path | ("copy", "extrapolate", "star", "refined", "textbook") | [., $path]),
-        ("compute" as $path | ("copy", "extrapolate", "star", "refined", "textbook") | [., $path])
+        (("fragment", "compute") as $path | ("copy", "extrapolate", "star", "refined", "textbook") | [., $path])
     | . as [$name, $path] | ["\($path) `\($name)`"] + [$runs[] | row($name; $path)
         | (.median_us | fixed(0)) + if $name == "copy" then "" else " (\(.times_copy | fixed(2)))" end])' \
     $records/{1080p,8k,model,dense}.json | replace_table $page scaling
 
 table_by_jq -n '[inputs] as $runs
-    | ["Whole frame, ms", "`courtyard`", "`dense`", "`courtyard` on lavapipe", "Images, MiB", "Bytes a pixel"],
+    | ["Whole frame, ms", "`courtyard`", "`dense`", "`courtyard` on lavapipe, at 1080p", "Images, MiB", "Bytes a pixel"],
     (["Depth, then `quad` in the subpass", "quad", "subpass"],
         ["Depth, then compute `extrapolate`", "extrapolate", "compute"],
         ["Depth, then compute `refined`", "refined", "compute"], ["A G-buffer", "g-buffer", "compute"]

@@ -200,8 +200,8 @@ fn unproject_star_slope(taps: UnprojectTaps, depth_step: f32) -> vec3f {
 // it. Other taps bear witness: one that lies on a triangle's plane speaks for it. A fitted rule turns such
 // clues into a score, and the eight planes are blended by 2^score. So a plane is exact, whatever the rule.
 
-// Rounding alone bends a line by up to this many steps of depth.
-const UNPROJECT_STRAIGHT_STEPS: f32 = 1.5;
+// Rounding alone, in the rasteriser and then to the format, bends a line by up to this many steps of depth.
+const UNPROJECT_STRAIGHT_STEPS: f32 = 2.5;
 // No miss counts for less than this many steps of depth, and this many pixel widths.
 const UNPROJECT_ROUNDING_MISS: f32 = 0.3;
 const UNPROJECT_LEAST_MISS: f32 = 1e-6;
@@ -219,10 +219,11 @@ fn unproject_straight_side(depth: f32, inner: vec2f, outer: vec2f, tolerance: f3
     let is_after = bends.z <= tolerance;
     let first = select(depth, outer.x, is_before);
     let last = select(depth, outer.y, is_after);
-    let per_pixel = select(0.5, 0.25, is_before && is_after);
+    // With both sides straight, it is the least-squares line through all five depths.
+    let slope = select(0.5 * (last - first), 0.2 * (last - first) + 0.1 * (inner.y - inner.x), is_before && is_after);
     // Two straight sides must also be one line.
     let trust = select(0.0, 1.0, is_before != is_after || (is_before && bends.y <= tolerance));
-    return vec2f((last - first) * per_pixel, trust);
+    return vec2f(slope, trust);
 }
 
 // The slope from nine taps. z is 0 if the pixel needs the fan.
@@ -279,33 +280,35 @@ fn unproject_triangle(taps: UnprojectTaps, scale: vec2f) -> vec4f {
     let hollow_e = unproject_signed_clue(taps.corners.w + corner - 2.0 * east, scale);
 
     // Fitted by scripts/fit. Each abs is a hinge: it lets one clue count only as far as others allow.
-    var score = 33.815 - 0.207 * miss_w - 0.514 * miss_far_e - 0.119 * rise_e - 0.275 * near_e - 0.732 * miss_ese
-        - 0.151 * miss_far_se - 0.337 * miss_s - 0.758 * miss_n + 0.043 * miss_ene - 0.058 * miss_wnw - 0.041 * bend_n
-        + 0.442 * bend_e + 0.235 * bend_se + 0.305 * twist_e - 0.181 * rise_n - 0.077 * near_s - 0.194 * near_far_se
-        - 1.094 * steepness;
-    score -= abs(2.021 + 0.109 * rounding + 0.017 * miss_far_e + 0.037 * rise_e - 0.181 * hollow_e + 0.119 * miss_ese
-        - 0.060 * miss_ene - 0.057 * bend_n - 0.031 * bend_e - 0.085 * bend_se - 0.161 * twist_e + 0.190 * rise_n
-        + 0.167 * near_s - 0.103 * near_far_se - 1.132 * steepness);
-    score += abs(-2.022 - 0.080 * rounding - 0.079 * rise_e + 0.312 * miss_ese + 0.229 * miss_n + 0.211 * miss_wnw
-        + 0.073 * bend_n - 0.266 * bend_e - 0.022 * bend_se - 0.033 * twist_e + 0.050 * rise_n - 0.127 * near_s
-        + 0.095 * near_far_se + 0.306 * steepness);
-    score += abs(-0.033 + 0.108 * rounding + 0.124 * miss_w - 0.213 * miss_far_e + 0.100 * rise_e + 0.355 * hollow_e
-        - 0.121 * miss_ese + 0.080 * miss_far_se - 0.273 * miss_s - 0.267 * miss_n + 0.154 * miss_wnw + 0.080 * bend_e
-        + 0.049 * bend_se + 0.047 * twist_e + 0.096 * near_far_se - 0.442 * steepness);
-    score += abs(-0.651 - 0.171 * miss_far_e - 0.015 * rise_e + 0.377 * near_e - 0.067 * miss_ese - 0.109 * miss_s
-        + 0.040 * bend_e + 0.063 * twist_e - 0.390 * near_s + 0.102 * near_far_se + 0.296 * steepness);
-    score += abs(0.448 - 0.062 * rise_e - 0.138 * hollow_e + 0.364 * miss_far_se + 0.101 * miss_s - 0.103 * bend_n
-        + 0.044 * bend_e - 0.082 * bend_se - 0.341 * steepness);
-    score -= abs(-0.616 + 0.049 * rise_e + 0.112 * hollow_e - 0.076 * miss_ese - 0.032 * miss_s - 0.028 * miss_n
-        - 0.020 * bend_se + 0.102 * rise_n - 0.085 * near_s + 0.510 * near_far_se);
-    score += abs(1.450 - 0.094 * miss_ese + 0.022 * bend_se + 0.184 * rise_n + 0.067 * near_far_se - 0.371 * steepness);
-    score += abs(-0.839 - 0.129 * miss_far_e - 0.074 * rise_e - 0.073 * near_e - 0.342 * hollow_e - 0.058 * miss_ese
-        + 0.047 * miss_s + 0.089 * miss_n - 0.103 * miss_ene + 0.032 * bend_n - 0.040 * bend_e - 0.014 * bend_se
-        - 0.048 * rise_n + 0.237 * near_s);
-    let doubt = -3.150 - 0.070 * rounding + 0.002 * miss_w + 0.030 * miss_far_e - 0.030 * rise_e + 0.020 * near_e
-        + 0.047 * hollow_e + 0.397 * miss_ese + 0.028 * miss_far_se + 0.127 * miss_s + 0.291 * miss_n - 0.001 * miss_ene
-        + 0.021 * miss_wnw + 0.018 * bend_n - 0.270 * bend_e - 0.142 * bend_se - 0.017 * twist_e - 0.010 * rise_n
-        - 0.011 * near_s - 0.001 * near_far_se + 0.601 * steepness;
+    var score = 21.006 - 0.304 * miss_w - 0.383 * miss_far_e - 0.034 * rise_e - 0.163 * near_e - 0.146 * hollow_e
+        - 0.784 * miss_ese - 0.249 * miss_far_se - 0.559 * miss_s - 0.659 * miss_n - 0.116 * miss_wnw - 0.152 * bend_n
+        + 0.399 * bend_e + 0.445 * bend_se + 0.202 * twist_e - 0.169 * rise_n - 0.122 * near_s - 1.254 * steepness;
+    score += abs(-0.079 - 0.051 * rise_e + 0.217 * near_e - 0.259 * hollow_e - 0.018 * miss_n - 0.091 * bend_n
+        + 0.050 * bend_e - 0.017 * twist_e - 0.782 * near_s + 0.374 * near_far_se);
+    score -= abs(0.964 + 0.060 * miss_ese - 0.029 * miss_ene - 0.041 * miss_wnw - 0.079 * bend_n - 0.059 * twist_e
+        - 0.041 * rise_n - 0.648 * near_s + 0.478 * near_far_se);
+    score += abs(1.269 - 0.117 * miss_ese - 0.036 * miss_s - 0.183 * miss_n + 0.137 * bend_e + 0.229 * rise_n
+        - 0.525 * steepness);
+    score += abs(0.744 + 0.308 * miss_far_se + 0.037 * miss_n - 0.067 * bend_se - 0.064 * rise_n - 0.381 * steepness);
+    score -= abs(1.985 + 0.062 * rounding + 0.021 * miss_far_e + 0.024 * rise_e - 0.093 * hollow_e + 0.075 * miss_ese
+        - 0.039 * miss_ene - 0.036 * bend_n - 0.036 * bend_se - 0.109 * twist_e + 0.144 * rise_n - 0.065 * near_far_se
+        - 1.126 * steepness);
+    score += abs(-0.746 - 0.166 * rise_e - 0.193 * near_e - 0.248 * hollow_e + 0.189 * miss_ese + 0.125 * miss_s
+        + 0.150 * miss_wnw - 0.025 * bend_e - 0.091 * bend_se + 0.176 * near_s + 0.194 * steepness);
+    score += abs(-0.374 - 0.156 * rounding - 0.095 * miss_w + 0.215 * miss_far_e - 0.092 * rise_e - 0.188 * hollow_e
+        + 0.111 * miss_ese + 0.143 * miss_s + 0.360 * miss_n - 0.107 * miss_wnw + 0.076 * bend_n - 0.217 * bend_e
+        + 0.029 * bend_se - 0.081 * twist_e + 0.131 * rise_n + 0.099 * near_s + 0.294 * steepness);
+    score -= abs(-0.582 + 0.071 * rise_e - 0.068 * miss_ese - 0.059 * miss_s + 0.071 * miss_ene - 0.029 * bend_e
+        + 0.139 * rise_n + 0.191 * near_far_se);
+    score += abs(-0.052 - 0.295 * miss_far_e + 0.080 * rise_e + 0.107 * near_e + 0.070 * miss_n + 0.121 * bend_n
+        - 0.140 * rise_n + 0.082 * steepness);
+    score += abs(-0.009 - 0.078 * rounding + 0.037 * miss_far_e - 0.040 * rise_e + 0.386 * hollow_e + 0.224 * miss_ese
+        + 0.035 * miss_far_se + 0.171 * miss_s - 0.066 * miss_n + 0.033 * miss_wnw - 0.278 * bend_se + 0.125 * rise_n
+        - 0.379 * near_s + 0.204 * steepness);
+    let doubt = -3.200 - 0.068 * rounding + 0.002 * miss_w + 0.029 * miss_far_e - 0.040 * rise_e + 0.012 * near_e
+        + 0.045 * hollow_e + 0.391 * miss_ese + 0.029 * miss_far_se + 0.118 * miss_s + 0.296 * miss_n + 0.005 * miss_ene
+        + 0.025 * miss_wnw + 0.015 * bend_n - 0.277 * bend_e - 0.135 * bend_se - 0.011 * twist_e - 0.006 * rise_n
+        - 0.013 * near_s + 0.012 * near_far_se + 0.615 * steepness;
     // End of the fitted lines.
     return vec4f(slope * scale.x, doubt, 1.0) * exp2(clamp(score, -UNPROJECT_SCORE_LIMIT, UNPROJECT_SCORE_LIMIT));
 }

@@ -243,8 +243,8 @@ vec3 unproject_star_slope(UnprojectTaps taps, float depth_step) {
 // it. Other taps bear witness: one that lies on a triangle's plane speaks for it. A fitted rule turns such
 // clues into a score, and the eight planes are blended by 2^score. So a plane is exact, whatever the rule.
 
-// Rounding alone bends a line by up to this many steps of depth.
-const float UNPROJECT_STRAIGHT_STEPS = 1.5;
+// Rounding alone, in the rasteriser and then to the format, bends a line by up to this many steps of depth.
+const float UNPROJECT_STRAIGHT_STEPS = 2.5;
 // No miss counts for less than this many steps of depth, and this many pixel widths.
 const float UNPROJECT_ROUNDING_MISS = 0.3;
 const float UNPROJECT_LEAST_MISS = 1e-6;
@@ -262,10 +262,11 @@ vec2 unproject_straight_side(float depth, vec2 inner, vec2 outer, float toleranc
     bool is_after = bends.z <= tolerance;
     float first = is_before ? outer.x : depth;
     float last = is_after ? outer.y : depth;
-    float per_pixel = is_before && is_after ? 0.25 : 0.5;
+    // With both sides straight, it is the least-squares line through all five depths.
+    float slope = is_before && is_after ? 0.2 * (last - first) + 0.1 * (inner.y - inner.x) : 0.5 * (last - first);
     // Two straight sides must also be one line.
     float trust = is_before != is_after || (is_before && bends.y <= tolerance) ? 1.0 : 0.0;
-    return vec2((last - first) * per_pixel, trust);
+    return vec2(slope, trust);
 }
 
 // The slope from nine taps. z is 0 if the pixel needs the fan.
@@ -322,36 +323,35 @@ vec4 unproject_triangle(UnprojectTaps taps, vec2 scale) {
     float hollow_e = unproject_signed_clue(taps.corners.w + corner - 2.0 * east, scale);
 
     // Fitted by scripts/fit. Each abs is a hinge: it lets one clue count only as far as others allow.
-    float score = 0.386 - 0.109 * miss_w - 0.360 * miss_far_e - 0.313 * miss_ese - 0.319 * miss_far_se - 0.243 * miss_s
-        - 0.465 * miss_n - 0.042 * miss_ene - 0.230 * miss_wnw + 0.150 * bend_se - 0.038 * twist_e - 0.253 * rise_e
-        + 0.197 * rise_n - 0.250 * near_e - 0.358 * near_far_se - 0.960 * steepness;
-    score -= abs(-0.312 - 0.092 * miss_w + 0.024 * miss_s - 0.050 * miss_n + 0.034 * bend_n + 0.055 * twist_e
-        - 0.162 * rise_n - 0.359 * near_e + 0.192 * hollow_e);
-    score -= abs(-2.602 - 0.080 * miss_ese - 0.086 * miss_s - 0.346 * near_s + 0.206 * near_far_se - 0.150 * hollow_e);
-    score += abs(-1.531 + 0.042 * miss_w - 0.142 * miss_far_e - 0.134 * miss_ese - 0.051 * miss_far_se - 0.234 * miss_s
-        - 0.119 * miss_n + 0.009 * miss_wnw + 0.057 * twist_e + 0.101 * rise_e - 0.150 * near_s - 0.234 * near_far_se
-        + 0.267 * hollow_e);
-    score += abs(-2.554 + 0.110 * miss_far_e + 0.137 * miss_ene + 0.035 * bend_n - 0.033 * bend_e - 0.346 * rounding
-        - 0.023 * near_s + 0.105 * hollow_e - 0.223 * steepness);
-    score += abs(0.205 - 0.065 * miss_w - 0.101 * miss_ese + 0.224 * miss_far_se - 0.088 * miss_s + 0.075 * miss_n
-        + 0.027 * bend_n - 0.016 * bend_e - 0.075 * near_s);
-    score -= abs(1.705 + 0.066 * miss_far_e + 0.108 * miss_ese + 0.058 * miss_s - 0.080 * twist_e - 0.087 * rise_e
-        + 0.436 * near_e + 0.183 * near_s - 0.217 * near_far_se - 0.187 * steepness);
-    score -= abs(-2.287 - 0.064 * miss_far_e - 0.171 * miss_ese + 0.049 * miss_far_se - 0.157 * miss_n + 0.132 * bend_e
-        + 0.019 * bend_se + 0.075 * twist_e + 0.784 * near_e + 0.274 * near_s + 0.323 * hollow_e + 0.400 * steepness);
-    score += abs(-0.365 - 0.089 * miss_far_e - 0.055 * miss_n + 0.199 * near_far_se);
-    score -= abs(2.349 + 0.048 * miss_far_e + 0.080 * miss_n + 0.088 * bend_n - 0.082 * bend_e - 0.110 * twist_e
-        - 0.126 * rise_e + 0.467 * steepness);
-    score += abs(1.802 - 0.017 * miss_far_e - 0.230 * miss_ese - 0.085 * miss_far_se - 0.015 * miss_s + 0.160 * miss_n
-        - 0.078 * miss_ene - 0.069 * miss_wnw + 0.071 * bend_n + 0.155 * bend_se + 0.198 * rise_n + 0.089 * rounding
-        - 0.239 * steepness);
-    score -= abs(2.453 + 0.055 * miss_ese + 0.070 * miss_n - 0.047 * miss_ene - 0.177 * bend_e - 0.129 * twist_e
-        - 0.251 * rise_e + 0.271 * rise_n + 0.103 * rounding - 0.171 * near_e - 0.294 * near_s + 0.089 * near_far_se
-        - 0.119 * steepness);
-    float doubt = -4.645 + 0.007 * miss_w + 0.068 * miss_far_e + 0.293 * miss_ese + 0.019 * miss_far_se + 0.112 * miss_s
-        + 0.209 * miss_n - 0.003 * miss_ene + 0.014 * miss_wnw + 0.007 * bend_n - 0.212 * bend_e - 0.128 * bend_se
-        - 0.066 * twist_e - 0.011 * rise_e + 0.021 * rise_n - 0.153 * rounding + 0.016 * near_e + 0.013 * near_s
-        + 0.039 * near_far_se - 0.004 * hollow_e + 0.765 * steepness;
+    float score = 21.006 - 0.304 * miss_w - 0.383 * miss_far_e - 0.034 * rise_e - 0.163 * near_e - 0.146 * hollow_e
+        - 0.784 * miss_ese - 0.249 * miss_far_se - 0.559 * miss_s - 0.659 * miss_n - 0.116 * miss_wnw - 0.152 * bend_n
+        + 0.399 * bend_e + 0.445 * bend_se + 0.202 * twist_e - 0.169 * rise_n - 0.122 * near_s - 1.254 * steepness;
+    score += abs(-0.079 - 0.051 * rise_e + 0.217 * near_e - 0.259 * hollow_e - 0.018 * miss_n - 0.091 * bend_n
+        + 0.050 * bend_e - 0.017 * twist_e - 0.782 * near_s + 0.374 * near_far_se);
+    score -= abs(0.964 + 0.060 * miss_ese - 0.029 * miss_ene - 0.041 * miss_wnw - 0.079 * bend_n - 0.059 * twist_e
+        - 0.041 * rise_n - 0.648 * near_s + 0.478 * near_far_se);
+    score += abs(1.269 - 0.117 * miss_ese - 0.036 * miss_s - 0.183 * miss_n + 0.137 * bend_e + 0.229 * rise_n
+        - 0.525 * steepness);
+    score += abs(0.744 + 0.308 * miss_far_se + 0.037 * miss_n - 0.067 * bend_se - 0.064 * rise_n - 0.381 * steepness);
+    score -= abs(1.985 + 0.062 * rounding + 0.021 * miss_far_e + 0.024 * rise_e - 0.093 * hollow_e + 0.075 * miss_ese
+        - 0.039 * miss_ene - 0.036 * bend_n - 0.036 * bend_se - 0.109 * twist_e + 0.144 * rise_n - 0.065 * near_far_se
+        - 1.126 * steepness);
+    score += abs(-0.746 - 0.166 * rise_e - 0.193 * near_e - 0.248 * hollow_e + 0.189 * miss_ese + 0.125 * miss_s
+        + 0.150 * miss_wnw - 0.025 * bend_e - 0.091 * bend_se + 0.176 * near_s + 0.194 * steepness);
+    score += abs(-0.374 - 0.156 * rounding - 0.095 * miss_w + 0.215 * miss_far_e - 0.092 * rise_e - 0.188 * hollow_e
+        + 0.111 * miss_ese + 0.143 * miss_s + 0.360 * miss_n - 0.107 * miss_wnw + 0.076 * bend_n - 0.217 * bend_e
+        + 0.029 * bend_se - 0.081 * twist_e + 0.131 * rise_n + 0.099 * near_s + 0.294 * steepness);
+    score -= abs(-0.582 + 0.071 * rise_e - 0.068 * miss_ese - 0.059 * miss_s + 0.071 * miss_ene - 0.029 * bend_e
+        + 0.139 * rise_n + 0.191 * near_far_se);
+    score += abs(-0.052 - 0.295 * miss_far_e + 0.080 * rise_e + 0.107 * near_e + 0.070 * miss_n + 0.121 * bend_n
+        - 0.140 * rise_n + 0.082 * steepness);
+    score += abs(-0.009 - 0.078 * rounding + 0.037 * miss_far_e - 0.040 * rise_e + 0.386 * hollow_e + 0.224 * miss_ese
+        + 0.035 * miss_far_se + 0.171 * miss_s - 0.066 * miss_n + 0.033 * miss_wnw - 0.278 * bend_se + 0.125 * rise_n
+        - 0.379 * near_s + 0.204 * steepness);
+    float doubt = -3.200 - 0.068 * rounding + 0.002 * miss_w + 0.029 * miss_far_e - 0.040 * rise_e + 0.012 * near_e
+        + 0.045 * hollow_e + 0.391 * miss_ese + 0.029 * miss_far_se + 0.118 * miss_s + 0.296 * miss_n + 0.005 * miss_ene
+        + 0.025 * miss_wnw + 0.015 * bend_n - 0.277 * bend_e - 0.135 * bend_se - 0.011 * twist_e - 0.006 * rise_n
+        - 0.013 * near_s + 0.012 * near_far_se + 0.615 * steepness;
     // End of the fitted lines.
     return vec4(slope * scale.x, doubt, 1.0) * exp2(clamp(score, -UNPROJECT_SCORE_LIMIT, UNPROJECT_SCORE_LIMIT));
 }
@@ -380,7 +380,12 @@ vec4 unproject_nearnesses(vec4 ring, vec3 frame) {
         unproject_nearness(ring.z, frame), unproject_nearness(ring.w, frame));
 }
 
+// The slope, and in z its variance. pixel_width is the change in stored depth over a distance of one pixel's width.
 vec3 unproject_fan_slope(UnprojectTaps taps, float sky_depth, float depth_step, float pixel_width) {
+    // No triangle lies on a sliver with sky on both sides, but a line of star's may.
+    vec4 off_sky = abs(taps.sides - sky_depth);
+    if (min(off_sky.x + off_sky.z, off_sky.y + off_sky.w) == 0.0) return unproject_star_slope(taps, depth_step);
+
     float width = pixel_width + UNPROJECT_LEAST_DOUBT;
     vec2 scale = vec2(1.0 / width, UNPROJECT_ROUNDING_MISS * depth_step / width + UNPROJECT_LEAST_MISS);
     vec3 frame = vec3(taps.depth, sky_depth, UNPROJECT_CLIFF * width);
@@ -399,13 +404,6 @@ vec3 unproject_fan_slope(UnprojectTaps taps, float sky_depth, float depth_step, 
     vec3 mean = sums.xyz / sums.w;
     float deviation = width * exp2(mean.z);
     return vec3(mean.xy * (width * (1.0 - 2.0 * sky_depth)), deviation * deviation);
-}
-
-// The slope, and in z its variance. pixel_width is the change in stored depth over a distance of one pixel's width.
-vec3 unproject_refined_slope(UnprojectTaps taps, float sky_depth, float depth_step, float pixel_width) {
-    vec3 straight = unproject_straight_slope(taps, depth_step);
-    if (straight.z != 0.0) return vec3(straight.xy, depth_step * depth_step / 12.0);
-    return unproject_fan_slope(taps, sky_depth, depth_step, pixel_width);
 }
 
 // ==== End of the estimators
@@ -450,11 +448,16 @@ vec3 unproject_star(sampler2D depths, UnprojectCamera camera, ivec2 pixel) {
 }
 
 vec3 unproject_refined(sampler2D depths, UnprojectCamera camera, ivec2 pixel) {
-    UnprojectTaps taps = unproject_taps(depths, camera, pixel);
-    if (taps.depth == camera.sky_depth) return vec3(0.0);
-    float pixel_width = unproject_pixel_width(depths, camera, pixel, taps.depth);
-    vec3 slope = unproject_refined_slope(taps, camera.sky_depth, unproject_depth_step(camera, taps.depth), pixel_width);
-    return unproject_normal(depths, camera, pixel, taps.depth, slope.xy);
+    float depth = unproject_depth(depths, camera, pixel);
+    if (depth == camera.sky_depth) return vec3(0.0);
+    float step_size = unproject_depth_step(camera, depth);
+    vec3 slope = unproject_straight_slope(unproject_taps(depths, camera, pixel), step_size);
+    if (slope.z == 0.0) {
+        // The taps are asked for again, so that only this branch fetches all 25.
+        float pixel_width = unproject_pixel_width(depths, camera, pixel, depth);
+        slope = unproject_fan_slope(unproject_taps(depths, camera, pixel), camera.sky_depth, step_size, pixel_width);
+    }
+    return unproject_normal(depths, camera, pixel, depth, slope.xy);
 }
 
 // ---- Smoothing, which hides the facets of a curved mesh
