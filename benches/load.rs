@@ -93,7 +93,8 @@ fn depth_images() -> Result<()> {
     println!("\n| Depth image | Read and measured, ms |\n|---|--:|");
     let folder = tempfile::tempdir()?;
     for [width, height] in [[640_u32, 360], [1280, 720], [2560, 1440], [3840, 2160]] {
-        let rough_floor = |index: u32| 2.0 + (index / width) as f32 / height as f32 + 0.01 * fastrand::f32();
+        let rough_floor =
+            |index: u32| 2.0 + (index / width) as f32 / height as f32 + 0.01 * fastrand::f32();
         let mut pfm = format!("Pf\n{width} {height}\n-1\n").into_bytes();
         pfm.extend((0..width * height).map(rough_floor).flat_map(f32::to_le_bytes));
         fs::write(folder.path().join("depth.pfm"), pfm)?;

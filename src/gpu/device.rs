@@ -89,7 +89,8 @@ impl Gpu {
     pub(super) fn sampler(&self, kind: Sampler) -> Result<vk::Sampler> {
         let portability = self.adapter.portability;
         ensure!(
-            kind.compare.is_none() || portability.is_none_or(|it| it.mutable_comparison_samplers != 0),
+            kind.compare.is_none()
+                || portability.is_none_or(|it| it.mutable_comparison_samplers != 0),
             "{} has no mutableComparisonSamplers, which shadows need; choose another --show",
             self.adapter.name
         );

@@ -88,7 +88,11 @@ fn every_listing_in_the_docs_is_code_that_runs() {
 
 #[test]
 fn every_link_in_the_docs_leads_to_a_file_and_the_pictures_are_under_5_mb() {
-    for (path, text) in files("docs").chain(files("README.md")).chain(files("sample/README.md")) {
+    for (path, text) in files("docs")
+        .chain(files("README.md"))
+        .chain(files("sample/README.md"))
+        .chain(files("CHANGELOG.md"))
+    {
         let links = text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap());
         for link in links.filter(|link| !link.is_empty() && !link.starts_with("http")) {
             assert!(path.with_file_name(link).exists(), "{path:?} links to {link}");

@@ -17,8 +17,8 @@ const WIDTH: f32 = 325.0;
 const FULL_HEIGHT: f32 = 600.0;
 /// Of the left side and the right: the colour of its text, and that of its taps.
 const SIDE_COLORS: [[Color32; 2]; 2] = [
-    [style::ACCENT, Color32::from_rgb(38, 104, 176)],
-    [Color32::from_rgb(255, 190, 110), Color32::from_rgb(160, 95, 25)],
+    [style::ACCENT, Color32::from_rgb(38, 105, 175)],
+    [Color32::from_rgb(255, 190, 110), Color32::from_rgb(159, 95, 25)],
 ];
 
 pub fn show(ui: &mut Ui, cx: &mut UiContext, placement: Placement) {

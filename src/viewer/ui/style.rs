@@ -32,7 +32,7 @@ pub fn apply(context: &Context) {
         visuals.window_stroke = Stroke::new(1.0, Color32::from_white_alpha(24));
         visuals.window_corner_radius = CornerRadius::same(6);
         (visuals.window_shadow, visuals.popup_shadow) = (Shadow::NONE, Shadow::NONE);
-        visuals.selection.bg_fill = Color32::from_rgb(38, 104, 176);
+        visuals.selection.bg_fill = Color32::from_rgb(38, 105, 175);
         visuals.selection.stroke.color = Color32::WHITE;
         visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(220);
         visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(220);

@@ -192,9 +192,8 @@ fn steps_are_found_in_floats_too_and_step_overrides_them() {
     for (depth, meaning, step) in
         [(centimetres, "--linear", 0.01), (disparity, "--encoding inverse --scale 200", 1.0)]
     {
-        let degrees = |step: &str| {
-            off_the_slope(&convert(&depth, &format!("{CAMERA} {meaning} {step}")))
-        };
+        let degrees =
+            |step: &str| off_the_slope(&convert(&depth, &format!("{CAMERA} {meaning} {step}")));
         let all = [degrees(""), degrees(&format!("--step {step}")), degrees("--step 1e-9")];
         assert!(all[0] < 0.5 && all[1] < 0.5 && all[2] > 10.0, "{meaning}: {all:?}");
     }

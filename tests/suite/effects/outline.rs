@@ -18,7 +18,11 @@ fn runs(picture: &RgbImage) -> Vec<usize> {
         let row = Vec::from_iter((0..picture.width()).map(|x| at(picture, [x, y])));
         row.split(|&it| it != LINE).map(<[_]>::len).filter(|&it| it > 0).collect()
     };
-    (picture.height() / 2..).take(5).map(of_row).min_by_key(|runs| runs.iter().sum::<usize>()).unwrap()
+    (picture.height() / 2..)
+        .take(5)
+        .map(of_row)
+        .min_by_key(|runs| runs.iter().sum::<usize>())
+        .unwrap()
 }
 
 #[test]

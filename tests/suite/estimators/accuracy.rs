@@ -17,6 +17,8 @@ const MODELS: [(&str, f64); 7] = [
     ("Suzanne", 0.38),
 ];
 
+const THE_THREE: &str = "--normals extrapolate --normals star --normals refined";
+
 /// For each estimator, its mean error on each scene.
 fn mean_errors(flags: &str) -> BTreeMap<String, Vec<f64>> {
     let mut errors: BTreeMap<String, Vec<f64>> = BTreeMap::new();
@@ -41,11 +43,11 @@ fn assert_ratios(errors: &BTreeMap<String, Vec<f64>>, limits: [f64; 2]) {
 
 #[test]
 fn ours_beat_extrapolate_on_the_built_in_scenes() {
-    let scenes = "courtyard thin creases curves --size 480x270";
-    assert_ratios(&mean_errors(scenes), [0.68, 0.62]);
+    let scenes = format!("courtyard thin creases curves --size 480x270 {THE_THREE}");
+    assert_ratios(&mean_errors(&scenes), [0.68, 0.55]);
     assert_ratios(
         &mean_errors(&format!("{scenes} --depth standard --depth-format d24")),
-        [0.7, 0.65],
+        [0.7, 0.58],
     );
 }
 
@@ -53,16 +55,17 @@ fn ours_beat_extrapolate_on_the_built_in_scenes() {
 #[ignore = "needs ../shared/models"]
 fn ours_halve_the_error_on_the_public_models() {
     let files = MODELS.map(|(name, _)| format!("../shared/models/real/{name}.glb"));
-    let errors = mean_errors(&files.join(" "));
+    let errors = mean_errors(&format!("{} {THE_THREE}", files.join(" ")));
     for ((name, expected), found) in MODELS.into_iter().zip(&errors["extrapolate"]) {
         assert!((found / expected - 1.0).abs() < 0.03, "{name}: {found}");
     }
-    assert_ratios(&errors, [0.58, 0.47]);
+    assert_ratios(&errors, [0.58, 0.34]);
 }
 
 #[test]
 fn wide_is_as_good_as_star_on_clean_depth_and_better_on_d16() {
-    let scenes = "courtyard thin creases curves --size 240x135";
+    let scenes =
+        &format!("courtyard thin creases curves --size 240x135 {THE_THREE} --normals wide");
     let (clean, coarse) =
         (mean_errors(scenes), mean_errors(&format!("{scenes} --depth-format d16")));
     for scene in 0..4 {

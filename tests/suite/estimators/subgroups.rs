@@ -57,7 +57,7 @@ fn at_any_width_and_in_any_order_it_finds_its_neighbours_and_no_stranger() {
             (x / 32, y / 4, 4 * place / width.min(32))
         };
         for pixel @ [x, y] in frame.pixels() {
-            let beyond = |at: u32| if at % 2 == 0 { at.wrapping_sub(1) } else { at + 1 };
+            let beyond = |at: u32| if at.is_multiple_of(2) { at.wrapping_sub(1) } else { at + 1 };
             let within =
                 [[beyond(x), y], [x, beyond(y)]].into_iter().filter(|&it| part(it) == part(pixel));
             let (within, found) =

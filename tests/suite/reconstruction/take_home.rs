@@ -21,8 +21,8 @@ fn the_normal_from_the_inverse_matrix_with_either_range_of_z() {
     let slope =
         "vec2 slope = vec2(depth_at(pixel + ivec2(1, 0)), depth_at(pixel + ivec2(0, 1))) - d;
         vec3 back = position_at(pixel, 1.0 - sky_depth) - position_at(pixel, d);";
-    let vulkan = "return normal_from_slope_inverse(world_from_pixel, xy, d, slope, back);";
-    let opengl = "mat4 m = world_from_pixel; m[2] *= 0.5; m[3] += m[2];
+    let vulkan = "return normal_from_slope_inverse(eye_relative_from_pixel, xy, d, slope, back);";
+    let opengl = "mat4 m = eye_relative_from_pixel; m[2] *= 0.5; m[3] += m[2];
         return normal_from_slope_inverse(m, xy, ndc_depth_from_stored_gl(d), 2.0 * slope, back);";
     let perspective = Lens { range: 1.0..70.0, ..Lens::new(EYE, TARGET, [640, 360]) };
     let orthographic = Lens { spread: Spread::OrthoHeight(9.0), ..perspective.clone() };
@@ -41,8 +41,7 @@ fn the_normal_from_the_inverse_matrix_with_either_range_of_z() {
 #[test]
 fn eye_depth() {
     let lens = Lens::new(EYE, EYE - glam::DVec3::Z, [64, 36]);
-    let body =
-        "confidence = 1.0 / eye_depth_from_stored(world_from_pixel, xy, d); return vec3(1.0);";
+    let body = "confidence = 1.0 / eye_depth_from_stored(eye_relative_from_pixel, xy, d); return vec3(1.0);";
     let frame = run(&lens, "", body);
     let errors = frame.pixels().filter_map(|pixel| {
         Some(

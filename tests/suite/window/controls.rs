@@ -81,7 +81,7 @@ fn the_panel_takes_its_own_input_and_ignores_a_choice_that_cannot_be_served() {
     // The rows move as estimators and views are added, so they are found by their chosen buttons.
     let [normals, path] = viewer.until("the panel", |it| {
         let screen = it.screen();
-        let is_chosen = |x, y| screen[(x, y)] == Rgb([38, 104, 176]);
+        let is_chosen = |x, y| screen[(x, y)] == Rgb([38, 105, 175]);
         let tops = |x| (1..500).filter(move |&y| is_chosen(x, y) && !is_chosen(x, y - 1));
         Some([tops(178).next()? + 8, tops(82).nth(3)? + 8])
     });

@@ -7,7 +7,7 @@ use crate::support::frame::picture;
 
 const CARD: Rgb<u8> = Rgb([24, 26, 31]);
 /// Of the left side and the right.
-const TAPS: [Rgb<u8>; 2] = [Rgb([38, 104, 176]), Rgb([160, 95, 25])];
+const TAPS: [Rgb<u8>; 2] = [Rgb([38, 105, 175]), Rgb([159, 95, 25])];
 
 /// The width and the height of the box around the pixels of this colour.
 fn extent(screen: &RgbImage, color: Rgb<u8>) -> Option<[u32; 2]> {
