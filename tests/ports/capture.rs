@@ -100,6 +100,20 @@ impl Capture {
         Ok((0..width * height).map(cast).collect())
     }
 
+    /// The engine's options, and those that `convert` needs where the matrix leaves them open.
+    fn conventions(&self) -> String {
+        let matrix = DMat4::from_cols_array(&self.projection);
+        let mut options = format!("{} --ndc-y down", self.options);
+        if !options.contains("--ndc gl") {
+            options += " --ndc vulkan";
+        }
+        if matrix.z_axis.w == 0.0 {
+            options +=
+                if matrix.z_axis.z > 0.0 { " --depth reversed" } else { " --depth standard" };
+        }
+        options
+    }
+
     /// The positions and normals that the product makes of the engine's depth.
     pub fn product(&self, estimator: &str) -> Result<(Vec<DVec3>, Vec<DVec3>)> {
         let (folder, depth) = (tempfile::tempdir()?, self.read("depth")?);
@@ -109,7 +123,7 @@ impl Capture {
             (depth[y * width + x].x as f32, 0.0_f32, 0.0_f32)
         })?;
         let projection = self.projection.map(|number| number.to_string()).join(",");
-        let (from, to, options) = (quoted(&input), quoted(&output), &self.options);
+        let (from, to, options) = (quoted(&input), quoted(&output), self.conventions());
         run(&format!(
             "convert {from} --channel R --projection {projection} {options} --normals {estimator} \
              --validation off -o {to}"
