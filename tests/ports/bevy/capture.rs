@@ -69,7 +69,10 @@ fn spawn_scene(world: &mut World) {
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners.as_chunks::<3>().0.to_vec())
         .with_computed_flat_normals();
     let material = StandardMaterial { cull_mode: None, unlit: true, ..default() };
-    let model = (Mesh3d(world.add_asset(mesh)), MeshMaterial3d(world.add_asset(material)));
+    let model = (
+        Mesh3d(world.add_asset(mesh)),
+        MeshMaterial3d::<StandardMaterial>(world.add_asset(material)),
+    );
     world.spawn(model);
 }
 
@@ -113,7 +116,7 @@ fn spawn_cameras(world: &mut World) {
         let results = world.add_asset(buffer);
         let recorder = (
             Mesh3d(world.add_asset(Rectangle::new(4.0, 4.0))),
-            MeshMaterial3d(world.add_asset(Recorder { results: results.clone() })),
+            MeshMaterial3d::<Recorder>(world.add_asset(Recorder { results: results.clone() })),
             Transform::from_xyz(0.0, 0.0, -0.2),
             RenderLayers::layer(layer),
         );
