@@ -20,14 +20,6 @@ pub enum Class {
     Thin,
 }
 
-impl Class {
-    pub const ALL: [Self; 4] = [Self::Interior, Self::Crease, Self::Silhouette, Self::Thin];
-
-    pub fn name(self) -> &'static str {
-        ["interior", "crease", "silhouette", "thin"][self as usize]
-    }
-}
-
 /// By rows; `None` on the sky. The border of the image is no gap.
 pub fn classify(truth: &Surfaces) -> Vec<Option<Class>> {
     let size = glam::UVec2::from(truth.size).as_ivec2();

@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 
-use super::classes::classify;
-use super::{Class, Sorted};
-use super::{Surface, Surfaces};
+use super::classes::{Class, classify};
+use super::{Sorted, Surface, Surfaces};
 
 /// Ground truth, with the class of each pixel.
 pub struct Reference {
@@ -37,8 +36,9 @@ pub struct Errors {
 }
 
 impl Errors {
-    pub fn of(&self, class: Class) -> Angles {
-        [self.interior, self.crease, self.silhouette, self.thin][class as usize]
+    pub fn by_class(&self) -> [(&'static str, Angles); 4] {
+        let Self { interior, crease, silhouette, thin, .. } = *self;
+        [("interior", interior), ("crease", crease), ("silhouette", silhouette), ("thin", thin)]
     }
 }
 
@@ -71,17 +71,15 @@ impl Reference {
                 share_over_10_deg: degrees.share_over(10.0),
             }
         };
-        let [interior, crease, silhouette, thin] = Class::ALL.map(Some).map(summary);
         let distances = Sorted::from_iter(distances);
-        let (position_median, position_p99) = (distances.percentile(50), distances.percentile(99));
         Errors {
             all: summary(None),
-            interior,
-            crease,
-            silhouette,
-            thin,
-            position_median,
-            position_p99,
+            interior: summary(Some(Class::Interior)),
+            crease: summary(Some(Class::Crease)),
+            silhouette: summary(Some(Class::Silhouette)),
+            thin: summary(Some(Class::Thin)),
+            position_median: distances.percentile(50),
+            position_p99: distances.percentile(99),
         }
     }
 }

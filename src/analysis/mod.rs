@@ -9,7 +9,6 @@ mod statistics;
 mod surfaces;
 pub mod table;
 
-pub use classes::Class;
 pub use errors::{Angles, Errors, Reference};
 pub use heat::{HEAT_SCALE, heat_color};
 pub use statistics::Sorted;

@@ -1,8 +1,6 @@
 //! `unproject accuracy`: every estimator against ground truth.
 
 mod report;
-mod row;
-mod summary;
 mod sweep;
 
 use std::collections::hash_map::{Entry, HashMap};
@@ -12,8 +10,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use clap::{ArgMatches, ValueEnum};
 
-use self::report::Report;
-use self::row::Row;
+use self::report::{Report, Row};
 use self::sweep::Sweep;
 use super::estimators::{self, Estimators};
 use super::unused;
@@ -31,7 +28,7 @@ const DEFAULT_SCENES: [&str; 5] = ["courtyard", "thin", "creases", "curves", "vi
 #[command(mut_arg("normals", estimators::repeatable))]
 pub struct Args {
     /// .gltf or .glb files, or built-in scenes [default: courtyard thin creases curves vista]
-    #[arg(value_name = "SCENE")]
+    #[arg(value_name = "SCENE", default_values = DEFAULT_SCENES, hide_default_value = true)]
     scenes: Vec<PathBuf>,
     /// Print JSON in place of the tables
     #[arg(long)]
@@ -54,12 +51,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, typed: &ArgMatches, log: &Arc<ValidationLog>) -> Result<()> {
-    let scenes = if args.scenes.is_empty() {
-        DEFAULT_SCENES.map(PathBuf::from).to_vec()
-    } else {
-        args.scenes.clone()
-    };
-    let inputs: Vec<&Path> = scenes.iter().map(PathBuf::as_path).collect();
+    let inputs: Vec<&Path> = args.scenes.iter().map(PathBuf::as_path).collect();
     let plot = args.plot.as_ref().map(|path| Output::new(path, &["svg"], &inputs)).transpose()?;
     let estimators = Estimators::new(typed);
     let has_two_kernels = |normals: &Normals| {
@@ -71,7 +63,7 @@ pub fn run(args: &Args, typed: &ArgMatches, log: &Arc<ValidationLog>) -> Result<
         Err(_) => (flag == "kernel" && !estimators.all.iter().any(has_two_kernels))
             .then(|| unused::ONE_KERNEL.into()),
     });
-    let report = measure(args, &scenes, &estimators, log)?;
+    let report = measure(args, &estimators, log)?;
     log.check()?;
     console::print(&if args.json {
         serde_json::to_string_pretty(&report)?
@@ -83,12 +75,7 @@ pub fn run(args: &Args, typed: &ArgMatches, log: &Arc<ValidationLog>) -> Result<
     plot.write(svg.as_bytes())
 }
 
-fn measure(
-    args: &Args,
-    scenes: &[PathBuf],
-    estimators: &Estimators,
-    log: &Arc<ValidationLog>,
-) -> Result<Report> {
+fn measure(args: &Args, estimators: &Estimators, log: &Arc<ValidationLog>) -> Result<Report> {
     args.technique.path(true)?;
     let size = args.size.unwrap_or(DEFAULT_SIZE);
     let gpu = Gpu::headless(&args.device, log)?;
@@ -96,7 +83,7 @@ fn measure(
 
     let mut rows: Vec<Row> = vec![];
     let progress = Progress::new("measuring");
-    for (scene_index, name) in scenes.iter().enumerate() {
+    for (scene_index, name) in args.scenes.iter().enumerate() {
         let Input { file, source } =
             InputFile::open(name.clone(), None, &Settings::default())?.upload(&gpu)?;
         let scene = file.scene().expect("it was opened as one");
@@ -112,7 +99,7 @@ fn measure(
             for (done, normals) in estimators.all.iter().enumerate() {
                 let within_case = done as f64 / estimators.all.len() as f64;
                 let within_scene = (case_index as f64 + within_case) / cases.len() as f64;
-                progress.set((scene_index as f64 + within_scene) / scenes.len() as f64);
+                progress.set((scene_index as f64 + within_scene) / args.scenes.len() as f64);
 
                 let settings = case.for_measuring(normals.clone());
                 if estimators.leaves_out(&settings, &camera, &gpu.adapter) {
@@ -140,5 +127,5 @@ fn measure(
         }
     }
     let (device, driver) = (gpu.adapter.name.clone(), gpu.adapter.driver.clone());
-    Ok(Report { device, driver, size, summary: summary::over_scenes(&rows), rows })
+    Ok(Report { device, driver, size, summary: report::over_scenes(&rows), rows })
 }

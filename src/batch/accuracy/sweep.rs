@@ -37,23 +37,18 @@ pub fn cases(
     );
     let mut cases: Vec<Settings> = vec![settings];
     if is_swept(Sweep::DepthFormat) {
-        let offered = |format: &DepthFormat| {
-            let found = adapter.depth_format(format.bits());
-            found
-                .inspect_err(|_| console::note(&format!("{} has no {format} depth", adapter.name)))
-                .is_ok()
-        };
-        let formats: Vec<DepthFormat> =
-            DepthFormat::value_variants().iter().copied().filter(offered).collect();
-        cases = vary(&cases, &formats, |case, format| case.technique.depth_format = format);
+        let mut formats = DepthFormat::value_variants().to_vec();
+        for format in formats.extract_if(.., |it| adapter.depth_format(it.bits()).is_err()) {
+            console::note(&format!("{} has no {format} depth", adapter.name));
+        }
+        vary(&mut cases, &formats, |case, format| case.technique.depth_format = format);
     }
     if is_swept(Sweep::Depth) {
-        cases =
-            vary(&cases, DepthDirection::value_variants(), |case, it| case.camera.depth = Some(it));
+        vary(&mut cases, DepthDirection::value_variants(), |case, it| case.camera.depth = Some(it));
     }
     if is_swept(Sweep::Distance) {
         let (near, _) = cases[0].camera.planes(bounds);
-        cases = vary(&cases, &DISTANCE_FACTORS, |case, factor| {
+        vary(&mut cases, &DISTANCE_FACTORS, |case, factor| {
             let camera = &mut case.camera;
             camera.eye = camera.target.map(|target| target - camera.sight() * factor);
             camera.near = Some(near);
@@ -66,16 +61,11 @@ pub fn cases(
     Ok(cases)
 }
 
-fn vary<T: Copy>(
-    cases: &[Settings],
-    values: &[T],
-    set: impl Fn(&mut Settings, T),
-) -> Vec<Settings> {
-    let mut varied: Vec<Settings> = vec![];
-    for case in cases {
+/// Replaces each case with one for each of `values`.
+fn vary<T: Copy>(cases: &mut Vec<Settings>, values: &[T], set: impl Fn(&mut Settings, T)) {
+    for case in std::mem::take(cases) {
         for &value in values {
-            set(varied.push_mut(case.clone()), value);
+            set(cases.push_mut(case.clone()), value);
         }
     }
-    varied
 }
