@@ -27,11 +27,10 @@ impl Estimators {
         for normals in typed.get_many::<Normals>("normals").into_iter().flatten() {
             named.extend((!named.contains(normals)).then(|| normals.clone()));
         }
-        let is_file = |normals: &Normals| matches!(normals, Normals::File(_));
         let mut all = named.clone();
-        all.sort_by_key(|normals| !is_file(normals));
-        if named.iter().all(is_file) {
-            all.extend(Normals::built_in());
+        all.sort_by_key(|normals| normals.file().is_none());
+        if named.iter().all(|normals| normals.file().is_some()) {
+            all.extend(Estimator::ALL.iter().copied().map(Normals::BuiltIn));
         }
         Self { all, named }
     }

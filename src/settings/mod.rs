@@ -68,13 +68,8 @@ impl Settings {
 
     /// The user's files that they name.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        let estimators = [&self.technique.normals, &self.compare].into_iter().filter_map(
-            |normals| match normals {
-                Some(Normals::File(path)) => Some(path.as_path()),
-                _ => None,
-            },
-        );
-        estimators.chain(self.effects.texture.as_deref())
+        let named = [&self.technique.normals, &self.compare].into_iter().flatten();
+        named.filter_map(Normals::file).chain(self.effects.texture.as_deref())
     }
 
     /// Fills in what is left open, so that what is shown can be seen in `scene`.

@@ -1,7 +1,7 @@
 //! How depth is stored and read, and which estimator turns it into normals.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
@@ -79,9 +79,9 @@ pub enum PositionMethod {
 #[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
 pub enum DepthFormat {
     #[default]
-    D32,
-    D24,
-    D16,
+    D32 = 32,
+    D24 = 24,
+    D16 = 16,
 }
 
 display_as_flag_value!(DepthPath, Kernel, PositionMethod, DepthFormat);
@@ -131,11 +131,7 @@ impl Technique {
 
 impl DepthFormat {
     pub fn bits(self) -> u32 {
-        match self {
-            Self::D32 => 32,
-            Self::D24 => 24,
-            Self::D16 => 16,
-        }
+        self as u32
     }
 }
 
@@ -165,10 +161,6 @@ impl Normals {
         }
     }
 
-    pub fn built_in() -> impl Iterator<Item = Self> {
-        Estimator::ALL.iter().copied().map(Self::BuiltIn)
-    }
-
     fn names() -> String {
         Vec::from_iter(Estimator::ALL.iter().map(|it| it.row().name)).join(", ")
     }
@@ -178,6 +170,10 @@ impl Normals {
             Self::BuiltIn(estimator) => Some(estimator.row()),
             _ => None,
         }
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
     }
 
     pub fn has_tuned_kernel(&self, path: DepthPath) -> bool {
@@ -204,7 +200,7 @@ impl Normals {
 
     /// Whether it says how sure it is of each pixel. A user's file may.
     pub fn has_confidence(&self) -> bool {
-        matches!(self, Self::File(_)) || self.row().is_some_and(|row| row.has_confidence)
+        self.file().is_some() || self.row().is_some_and(|row| row.has_confidence)
     }
 }
 

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use super::context::{BenchCase, BenchContext, Subject};
 use crate::batch::estimators::Estimators;
 use crate::console::{self, Progress};
-use crate::settings::{DepthPath, Estimator, Kernel, Normals, Settings};
+use crate::settings::{DepthPath, Estimator, Kernel, Normals};
 
 /// Two compilations of one formula round differently, and at a near tie they choose differently.
 const ROUNDING_STEPS: u8 = 2;
@@ -23,12 +23,22 @@ pub fn list(context: &BenchContext, estimators: &Estimators) -> Result<Vec<Bench
     let (adapter, asked) = (&context.source.gpu().adapter, &context.technique);
     let mut all = estimators.all.clone();
     all.extend((!all.contains(&TEXTBOOK)).then_some(TEXTBOOK));
-    all.sort_by_key(|normals| matches!(normals, Normals::File(_)));
+    all.sort_by_key(|normals| normals.file().is_some());
     let subjects =
         Vec::from_iter([Subject::Copy].into_iter().chain(all.into_iter().map(Subject::Estimator)));
     let offered = (DepthPath::value_variants().iter().copied())
         .filter(|&path| path != DepthPath::LocalRead || adapter.has_local_read);
     let paths: Vec<DepthPath> = asked.path.map_or(offered.collect(), |path| vec![path]);
+
+    let checked = |subject: &Subject, path, kernel| -> Result<BenchCase> {
+        let case = context.case(subject, path, kernel)?;
+        match case.config.normals.subpass_needs() {
+            _ if *subject == Subject::GBuffer => check_g_buffer(context, &case),
+            Some(_) => check_against_truth(context, &case),
+            None => check_against_plain(context, &case),
+        }?;
+        Ok(case)
+    };
 
     let mut cases: Vec<BenchCase> = vec![];
     let progress = Progress::new("checking");
@@ -40,13 +50,9 @@ pub fn list(context: &BenchContext, estimators: &Estimators) -> Result<Vec<Bench
             if !is_served || estimators.leaves_out(&settings, &context.camera, adapter) {
                 continue;
             }
-            if cases.push_mut(checked(context, subject, &settings)?).config.kernel == Kernel::Tuned
+            if cases.push_mut(checked(subject, path, asked.kernel)?).config.kernel == Kernel::Tuned
             {
-                cases.push(checked(
-                    context,
-                    subject,
-                    &context.settings(subject, path, Kernel::Plain),
-                )?);
+                cases.push(checked(subject, path, Kernel::Plain)?);
             }
             if Some(&path) == paths.last() {
                 context.warnings(&settings)?.iter().for_each(|warning| console::note(warning));
@@ -55,41 +61,23 @@ pub fn list(context: &BenchContext, estimators: &Estimators) -> Result<Vec<Bench
     }
     let has_refined = estimators.all.contains(&Normals::BuiltIn(Estimator::Refined));
     let crease_degrees = asked.smooth.or(has_refined.then_some(DEFAULT_CREASE_DEGREES));
-    if let Some(smoothing) =
-        crease_degrees.filter(|_| paths.contains(&DepthPath::Compute)).map(Subject::Smoothing)
-    {
-        let settings = context.settings(&smoothing, DepthPath::Compute, asked.kernel);
-        cases.push(checked(context, &smoothing, &settings)?);
+    if let Some(degrees) = crease_degrees.filter(|_| paths.contains(&DepthPath::Compute)) {
+        cases.push(checked(&Subject::Smoothing(degrees), DepthPath::Compute, asked.kernel)?);
     }
     cases.sort_by_key(|case| case.config.path as u8);
-    let settings = context.settings(&Subject::GBuffer, DepthPath::Compute, Kernel::Plain);
-    cases.push(checked(context, &Subject::GBuffer, &settings)?);
+    cases.push(checked(&Subject::GBuffer, DepthPath::Compute, Kernel::Plain)?);
     Ok(cases)
-}
-
-fn checked(context: &BenchContext, subject: &Subject, settings: &Settings) -> Result<BenchCase> {
-    let case = context.case(subject, settings)?;
-    match case.config.normals.subpass_needs() {
-        _ if *subject == Subject::GBuffer => check_g_buffer(context, &case, settings),
-        Some(_) => check_against_truth(context, &case, settings),
-        None => check_against_plain(context, &case),
-    }?;
-    Ok(case)
 }
 
 /// An estimator of the subpass alone has no other version, so it is held to what it promises: its
 /// picture is no further from the true one than that of `quad`, with as many samples.
-fn check_against_truth(
-    context: &BenchContext,
-    case: &BenchCase,
-    settings: &Settings,
-) -> Result<()> {
-    let truth = context.picture(&settings.for_measuring(Normals::Truth))?;
+fn check_against_truth(context: &BenchContext, case: &BenchCase) -> Result<()> {
+    let truth = context.picture(&case.settings.for_measuring(Normals::Truth))?;
     let error = |picture: Vec<[u8; 4]>| -> f64 {
         let bytes = picture.as_flattened().iter().zip(truth.as_flattened());
         bytes.map(|(a, b)| f64::from(a.abs_diff(*b))).sum()
     };
-    let mut quad = settings.for_measuring(Normals::BuiltIn(Estimator::Quad));
+    let mut quad = case.settings.for_measuring(Normals::BuiltIn(Estimator::Quad));
     quad.technique.samples = Some(case.config.samples);
     // Where a subgroup is one quad, the two are about as good, and a few pixels may go either way.
     let limit = 1.1 * error(context.picture(&quad)?) + 255.0 * FEWEST_TO_JUDGE as f64;
@@ -105,9 +93,9 @@ fn check_against_truth(
 fn check_against_plain(context: &BenchContext, case: &BenchCase) -> Result<()> {
     let (subject, path) = (&case.subject, case.config.path);
     let other = if path == DepthPath::Compute { DepthPath::Fragment } else { DepthPath::Compute };
-    let plain = match context.case(subject, &context.settings(subject, other, Kernel::Plain)) {
+    let plain = match context.case(subject, other, Kernel::Plain) {
         // A user's file with derivatives has no other path.
-        Err(_) if matches!(case.config.normals, Normals::File(_)) => return Ok(()),
+        Err(_) if case.config.normals.file().is_some() => return Ok(()),
         plain => plain?,
     };
     let share = differing_share(&context.output(case)?, &context.output(&plain)?);
@@ -122,8 +110,8 @@ fn check_against_plain(context: &BenchContext, case: &BenchCase) -> Result<()> {
 }
 
 /// The G-buffer has no plain version, so it is held to the true normals.
-fn check_g_buffer(context: &BenchContext, case: &BenchCase, settings: &Settings) -> Result<()> {
-    let truth = context.picture(&settings.for_measuring(Normals::Truth))?;
+fn check_g_buffer(context: &BenchContext, case: &BenchCase) -> Result<()> {
+    let truth = context.picture(&case.settings.for_measuring(Normals::Truth))?;
     let is_surface = |[x, y, z, _]: [u8; 4]| [x, y, z].iter().any(|it| it.abs_diff(128) > 1);
     let pairs = context.output(case)?.into_iter().zip(truth);
     let (stored, truth): (Vec<[u8; 4]>, Vec<[u8; 4]>) = pairs.filter(|it| is_surface(it.1)).unzip();

@@ -41,6 +41,7 @@ pub enum Subject {
 /// A way to a four-byte normal.
 pub struct BenchCase {
     pub subject: Subject,
+    pub settings: Settings,
     pub config: RendererConfig,
     passes: Passes,
 }
@@ -83,10 +84,11 @@ impl BenchContext {
         Settings { technique, ..Settings::default() }
     }
 
-    pub fn case(&self, subject: &Subject, settings: &Settings) -> Result<BenchCase> {
+    pub fn case(&self, subject: &Subject, path: DepthPath, kernel: Kernel) -> Result<BenchCase> {
         let Self { shaders, source, picture, depth, .. } = self;
-        let mut config = RendererConfig::new(settings, &self.camera, true)?;
-        let (path, formats) = (config.path, config.formats(&source.gpu().adapter)?);
+        let settings = self.settings(subject, path, kernel);
+        let mut config = RendererConfig::new(&settings, &self.camera, true)?;
+        let formats = config.formats(&source.gpu().adapter)?;
         let estimate = |programs| Estimate::new(shaders, programs, &depth.image, config.direction);
         let passes = match subject {
             Subject::GBuffer => Passes::GBuffer(
@@ -109,7 +111,7 @@ impl BenchContext {
                 Passes::Sampled(estimate, Some(smooth.into()))
             }
         };
-        Ok(BenchCase { subject: subject.clone(), config, passes })
+        Ok(BenchCase { subject: subject.clone(), settings, config, passes })
     }
 
     fn copy_in(&self, passes: &Subpasses) -> Result<Pipeline> {

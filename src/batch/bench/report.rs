@@ -129,6 +129,10 @@ impl Report {
     }
 
     pub fn tables(&self) -> String {
+        let Self { device, driver, size: [width, height], scene, triangles, rounds, .. } = self;
+        let title = as_text(&format!(
+            "{device} ({driver}), {width}x{height}, {scene} ({triangles} triangles), {rounds} rounds"
+        ));
         let rows = self.rows_with_plain().map(|row| {
             row.timing.cells([
                 number(row.times_copy, 2),
@@ -158,10 +162,9 @@ impl Report {
              programs, or try a larger --size.")
         });
         format!(
-            "{}{caveat}\n\nThe reconstruction alone. Compare fragment with fragment, and compute with compute.\n\
+            "{title}{caveat}\n\nThe reconstruction alone. Compare fragment with fragment, and compute with compute.\n\
              A file of your own runs in the plain kernel, so compare it with the plain rows.\n\n{}\n\n\
              Whole frames, each of which ends in a picture of the normals.\n\n{}{}",
-            self.title(),
             table(&header(["x copy", "Mpixel/s", "GB/s"]), 3, rows),
             table(&header(["scene us", "images MiB", "bytes a pixel"]), 3, frames),
             spread.unwrap_or_default(),
@@ -194,13 +197,6 @@ impl Report {
                 .find(|it| it.timing.name == *name && it.timing.path == *path);
             [row].into_iter().chain(plain)
         })
-    }
-
-    fn title(&self) -> String {
-        let Self { device, driver, size: [width, height], scene, triangles, rounds, .. } = self;
-        as_text(&format!(
-            "{device} ({driver}), {width}x{height}, {scene} ({triangles} triangles), {rounds} rounds"
-        ))
     }
 }
 

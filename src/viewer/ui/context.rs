@@ -63,14 +63,6 @@ impl UiState {
         self.inspected.map(|pixel| [0, 1].map(|axis| pixel[axis].min(panes.size[axis] - 1)))
     }
 
-    pub fn remember_estimator_files(&mut self, panes: &Panes) {
-        for config in panes.configs() {
-            if let Normals::File(path) = &config.normals {
-                self.estimator_files.insert(path.clone());
-            }
-        }
-    }
-
     /// The inspector hides with the rest, but a click or `I` still opens it.
     pub fn toggle_overlay(&mut self) {
         self.is_hidden ^= true;

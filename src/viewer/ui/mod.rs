@@ -81,7 +81,8 @@ impl Overlay {
 
     /// Lays out the overlay once, with the next of the queued events.
     pub fn run(&mut self, cx: &mut UiContext) {
-        cx.ui_state.remember_estimator_files(&cx.state.panes);
+        let files = cx.state.panes.configs().filter_map(|config| config.normals.file());
+        cx.ui_state.estimator_files.extend(files.map(Into::into));
         let input = self.next_input(cx.state.window_size);
         let context = self.platform.egui_ctx();
         // Escape closes a text field or a menu before any widget runs, so we have to ask first.
