@@ -58,9 +58,3 @@ impl Progress {
         self.0.set_position((share * Self::STEPS as f64) as u64);
     }
 }
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.0.finish_and_clear();
-    }
-}

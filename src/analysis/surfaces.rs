@@ -53,11 +53,8 @@ impl Surfaces {
     }
 
     pub(crate) fn at(&self, index: usize) -> Option<Surface> {
-        Surface::from_texels(
-            self.camera.eye,
-            self.position_and_depth[index],
-            self.normal_and_confidence[index],
-        )
+        let position = self.position_and_depth[index].into();
+        Surface::from_texels(self.camera.eye, position, self.normal_and_confidence[index].into())
     }
 }
 
@@ -68,14 +65,9 @@ impl Surface {
         a.cross(b).length().atan2(a.dot(b)).to_degrees()
     }
 
-    /// From what `display/values.frag` stores. A point too far for f32 is as good as sky.
-    pub(crate) fn from_texels(
-        eye: DVec3,
-        position_and_depth: [f32; 4],
-        normal_and_confidence: [f32; 4],
-    ) -> Option<Self> {
-        let (position, normal) =
-            (Vec4::from(position_and_depth), Vec4::from(normal_and_confidence));
+    /// From what `display/values.frag` stores, with the stored depth and the confidence in w. A
+    /// point too far for f32 is as good as sky.
+    pub(crate) fn from_texels(eye: DVec3, position: Vec4, normal: Vec4) -> Option<Self> {
         let is_surface =
             normal.truncate() != Vec3::ZERO && normal.is_finite() && position.is_finite();
         is_surface.then(|| Self {

@@ -20,20 +20,15 @@ pub struct Output {
     given: PathBuf,
     /// With links followed, so that a link stays one.
     path: PathBuf,
-    extension: String,
 }
 
 impl Output {
     /// `path` must end in one of `extensions`, and be none of the `inputs`, nor somebody's depth.
     pub fn new(path: &Path, extensions: &[&str], inputs: &[&Path]) -> Result<Self> {
-        let output = Self {
-            given: path.to_owned(),
-            path: followed(path)?,
-            extension: path.extension().unwrap_or_default().to_string_lossy().to_lowercase(),
-        };
+        let output = Self { given: path.to_owned(), path: followed(path)? };
         output.spare(inputs)?;
         require!(
-            extensions.contains(&output.extension.as_str()),
+            extensions.iter().any(|extension| output.is(extension)),
             "cannot tell the format of {}; end its name in .{}",
             path.display(),
             extensions.join(" or .")
@@ -68,7 +63,7 @@ impl Output {
     }
 
     pub fn is(&self, extension: &str) -> bool {
-        self.extension == extension
+        self.given.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
     }
 
     pub fn write(&self, bytes: &[u8]) -> Result<()> {

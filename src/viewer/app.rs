@@ -73,7 +73,7 @@ impl<'a> App<'a> {
         let state =
             ViewerState::new(&file.upload(&gpu)?.into(), &watcher.latest, settings.clone(), size)?;
         let mut app = Self {
-            presenter: Presenter::new(&gpu, window.clone(), surface, &state)?,
+            presenter: Presenter::new(window.clone(), surface, &state)?,
             meter: ErrorMeter::new(&gpu)?,
             state,
             ui: Overlay::new(window),

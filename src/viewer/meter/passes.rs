@@ -105,18 +105,19 @@ impl MeterPasses {
 
         let [positions, normals] =
             self.patches.each_ref().map(|it| it.mapped::<Texel>(count as usize));
-        let surface = Surface::from_texels(camera.eye, positions[centre], normals[centre]);
-        let from_eye = Vec4::from(positions[centre]).as_dvec4().with_w(1.0);
+        let position = Vec4::from(positions[centre]);
+        let surface = Surface::from_texels(camera.eye, position, normals[centre].into());
+        let from_eye = position.as_dvec4().with_w(1.0);
         let eye_depth = camera.rays(self.renderer.size).eye_depth_plane.dot(from_eye);
         let truth = self.reference.as_ref().and_then(|reference| {
             let [position, encoded] =
-                reference.texels.each_ref().map(|it| it.mapped::<Texel>(1)[0]);
-            let normal = (Vec4::from(encoded) * 2.0 - 1.0).into();
-            Surface::from_texels(camera.eye, position, normal).filter(|_| position[3] != 0.0)
+                reference.texels.each_ref().map(|it| Vec4::from(it.mapped::<Texel>(1)[0]));
+            let normal = encoded * 2.0 - 1.0;
+            Surface::from_texels(camera.eye, position, normal).filter(|_| position.w != 0.0)
         });
         Inspection {
             pixel,
-            stored_depth: positions[centre][3],
+            stored_depth: position.w,
             depths: (0..count).map(offset).zip(positions.iter().map(|it| it[3])).collect(),
             surface: surface.map(|surface| (surface, eye_depth)),
             truth,

@@ -40,12 +40,8 @@ struct Frame {
 }
 
 impl Presenter {
-    pub fn new(
-        gpu: &Arc<Gpu>,
-        window: Arc<Window>,
-        surface: Surface,
-        state: &ViewerState,
-    ) -> Result<Self> {
+    pub fn new(window: Arc<Window>, surface: Surface, state: &ViewerState) -> Result<Self> {
+        let gpu = state.input.source.gpu();
         let swapchain = Swapchain::new(gpu, surface)?;
         let frame = |index: usize| -> Result<Frame> {
             let name = format!("frame {index}");

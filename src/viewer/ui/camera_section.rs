@@ -27,8 +27,8 @@ pub fn show(ui: &mut Ui, cx: &mut UiContext, scene: &Scene) {
             numbers(ui, point.get_or_insert_default().as_mut(), radius / 500.0)
         });
     }
-    if let (None, planes) = (shown.projection, shown.planes(scene.bounds)) {
-        lens(ui, &mut edited, planes, radius);
+    if shown.projection.is_none() {
+        lens(ui, &mut edited, shown.planes(scene.bounds), radius);
     }
     let shift = (&mut edited.shift, shown.shift.unwrap_or_default());
     optional(ui, "Shift", shift, |ui, it| numbers(ui, it.as_mut(), 0.002));
