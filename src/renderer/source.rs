@@ -15,13 +15,13 @@ use crate::settings::DepthFormat;
 /// Renderers of any size and settings can share one.
 pub enum DepthSource {
     Scene { geometry: Box<Geometry>, bounds: Bounds, anchor: EffectAnchor },
-    Image { image: Box<Image>, step: DepthStep, bounds: Bounds },
+    Image { image: Box<Image>, step: DepthStep, bounds: Bounds, anchor: EffectAnchor },
 }
 
 impl DepthSource {
     pub fn from_scene(gpu: &Arc<Gpu>, scene: &Scene) -> Result<Arc<Self>> {
         let geometry = Geometry::upload(gpu, scene)?.into();
-        Ok(Arc::new(Self::Scene { geometry, bounds: scene.bounds, anchor: scene.anchor() }))
+        Ok(Arc::new(Self::Scene { geometry, bounds: scene.bounds, anchor: scene.anchor }))
     }
 
     pub fn from_depth(gpu: &Arc<Gpu>, depth: &DepthImage, camera: &Camera) -> Result<Arc<Self>> {
@@ -29,7 +29,8 @@ impl DepthSource {
         let usage = vk::ImageUsageFlags::SAMPLED;
         let desc = ImageDesc::new("depth", vk::Format::R32_SFLOAT, depth.size, usage);
         let image = Image::upload(gpu, desc, &depth.stored)?.into();
-        Ok(Arc::new(Self::Image { image, step: depth.step, bounds: depth.bounds(camera) }))
+        let (step, bounds) = (depth.step, depth.bounds(camera));
+        Ok(Arc::new(Self::Image { image, step, bounds, anchor: EffectAnchor::around(bounds) }))
     }
 
     pub fn gpu(&self) -> &Arc<Gpu> {
@@ -49,11 +50,8 @@ impl DepthSource {
     }
 
     pub fn anchor(&self) -> EffectAnchor {
-        if let Self::Scene { anchor, .. } = self {
-            *anchor
-        } else {
-            EffectAnchor::around(self.bounds())
-        }
+        let (Self::Scene { anchor, .. } | Self::Image { anchor, .. }) = self;
+        *anchor
     }
 
     /// A scene's is that of the attachment that it is drawn into.

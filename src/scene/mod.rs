@@ -6,7 +6,7 @@ mod gltf;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use glam::{DAffine3, DVec3, Vec3};
 
 pub(crate) use anchor::EffectAnchor;
@@ -20,8 +20,8 @@ pub struct Scene {
     pub(crate) bounds: Bounds,
     /// Where a built-in scene is best seen from. Without one, the camera frames the bounds.
     pub(crate) home: Option<Viewpoint>,
-    /// A built-in scene's own. Without one, it follows from the bounds.
-    pub(crate) anchor: Option<EffectAnchor>,
+    /// A built-in scene has its own. A model's follows from its bounds.
+    pub(crate) anchor: EffectAnchor,
     /// The file's own cameras, in its order.
     pub(crate) cameras: Vec<SceneCamera>,
     /// The model's textures, read or not, which no output may replace.
@@ -144,7 +144,7 @@ impl Scene {
             name.display(),
             builtin::NAMES.join(", ")
         );
-        gltf::load(name, progress)
+        gltf::load(name, progress).with_context(|| format!("cannot load {}", name.display()))
     }
 
     pub(crate) fn from_meshes(meshes: Vec<Mesh>) -> Self {
@@ -158,15 +158,11 @@ impl Scene {
             masks: vec![],
             bounds,
             home: None,
-            anchor: None,
+            anchor: EffectAnchor::around(bounds),
             cameras: vec![],
             files: vec![],
             notes: vec![],
         }
-    }
-
-    pub(crate) fn anchor(&self) -> EffectAnchor {
-        self.anchor.unwrap_or(EffectAnchor::around(self.bounds))
     }
 
     /// The corners of every triangle, in world space.

@@ -121,7 +121,7 @@ impl EffectOptions {
 /// Moves a camera that the user has not placed to where `view` is seen best.
 pub(super) fn frame(camera: &mut CameraOptions, view: View, scene: &Scene) {
     let is_placed = camera.eye.is_some() || camera.target.is_some() || camera.camera.is_some();
-    let anchor = scene.anchor();
+    let anchor = scene.anchor;
     let is_orthographic = camera.ortho.is_some();
     let best = match view.row().viewpoint {
         BestView::Overlook => anchor.overlook.or(scene.home),

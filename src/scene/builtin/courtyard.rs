@@ -38,7 +38,7 @@ pub(super) fn build() -> Scene {
         width: 11.0,
         overlook: Some(overlook),
     };
-    Scene { anchor: Some(anchor), ..seen_from([5.6, 3.7, 10.4], [-1.7, 0.95, -3.0], meshes) }
+    Scene { anchor, ..seen_from([5.6, 3.7, 10.4], [-1.7, 0.95, -3.0], meshes) }
 }
 
 /// One down each side, from a tower at the terrace to a tower at the open end.

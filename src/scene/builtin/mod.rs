@@ -34,18 +34,16 @@ pub(crate) fn build(name: &str) -> Option<Scene> {
 fn seen_from(eye: [f64; 3], target: [f64; 3], meshes: Vec<Mesh>) -> Scene {
     let home = Viewpoint { eye: DVec3::from(eye), target: DVec3::from(target) };
     let anchor = EffectAnchor { centre: DVec3::Y * 0.4, metre: 1.0, width: 16.0, overlook: None };
-    Scene { home: Some(home), anchor: Some(anchor), ..Scene::from_meshes(meshes) }
+    Scene { home: Some(home), anchor, ..Scene::from_meshes(meshes) }
 }
 
 fn moved(mut scene: Scene, by: DVec3) -> Scene {
     let instances = scene.meshes.iter_mut().flat_map(|mesh| &mut mesh.instances);
     instances.for_each(|placed| placed.translation += by);
     let follow = |view: Viewpoint| Viewpoint { eye: view.eye + by, target: view.target + by };
-    let anchor = scene.anchor.map(|anchor| EffectAnchor {
-        centre: anchor.centre + by,
-        overlook: anchor.overlook.map(follow),
-        ..anchor
-    });
+    let mut anchor = scene.anchor;
+    anchor.centre += by;
+    anchor.overlook = anchor.overlook.map(follow);
     Scene { home: scene.home.map(follow), anchor, ..Scene::from_meshes(scene.meshes) }
 }
 

@@ -88,15 +88,9 @@ impl Component {
     }
 }
 
-pub struct Accessors<'a> {
-    pub buffers: Buffers<'a>,
-    /// Told of every so many elements that have been read.
-    pub advance: &'a dyn Fn(usize),
-}
-
-impl Accessors<'_> {
+impl Buffers<'_> {
     pub fn floats<const N: usize>(&mut self, index: Whole) -> Result<Vec<[f32; N]>> {
-        let accessor = self.buffers.document.accessors.at(index)?;
+        let accessor = self.document.accessors.at(index)?;
         let values = Component::from_code(accessor.component_type).and_then(|component| {
             self.elements(accessor, N, component, |element| {
                 let values = array::from_fn(|i| component.float(&element[i * component.size()..]));
@@ -111,7 +105,7 @@ impl Accessors<'_> {
     }
 
     pub fn indices(&mut self, index: Whole) -> Result<Vec<u32>> {
-        let accessor = self.buffers.document.accessors.at(index)?;
+        let accessor = self.document.accessors.at(index)?;
         Component::for_indices(accessor.component_type)
             .and_then(|component| {
                 self.elements(accessor, 1, component, |bytes| component.unsigned(bytes))
@@ -168,7 +162,7 @@ impl Accessors<'_> {
         size: usize,
         convert: impl Fn(&[u8]) -> T,
     ) -> Result<Vec<T>> {
-        let stride = match self.buffers.document.buffer_views.at(view)?.byte_stride.0 {
+        let stride = match self.document.buffer_views.at(view)?.byte_stride.0 {
             0 => size,
             stride => stride,
         };
@@ -178,7 +172,7 @@ impl Accessors<'_> {
         );
         // The last element need not be followed by the rest of its stride.
         let span = |count: usize| count.saturating_mul(stride).saturating_sub(stride - size);
-        let bytes: Bytes = (self.buffers.view(view)?.slice(offset.0, span(count)))
+        let bytes: Bytes = (self.view(view)?.slice(offset.0, span(count)))
             .with_context(|| format!("out of range of buffer view {view}"))?;
         let mut values = input::room_for(count)?;
         for first in (0..count).step_by(BATCH) {

@@ -1,96 +1,77 @@
 //! Carries out the plan: reads each pool of vertices once and cuts the scene's meshes from it.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 use anyhow::{Context, Result, ensure};
 use glam::{DAffine3, DMat3, DVec3};
 
-use super::accessors::Accessors;
+use super::buffers::Buffers;
 use super::cutout::{self, Coverage};
-use super::json::Whole;
 use super::masks::Masks;
 use super::nodes::{self, Hierarchy};
-use super::plan::{Connectivity, VertexSource};
+use super::plan::Plan;
 use super::pool::Pool;
 use super::skin;
 use super::triangles;
 use super::vertices::Vertices;
 use crate::input;
-use crate::scene::Mesh;
+use crate::scene::{AlphaMask, Mesh};
 
-pub struct Assembly<'a> {
-    accessors: Accessors<'a>,
-    hierarchy: &'a Hierarchy,
-    skins: BTreeMap<Whole, Vec<DAffine3>>,
-    pub masks: Masks,
-    pub meshes: Vec<Mesh>,
-}
-
-impl<'a> Assembly<'a> {
-    pub fn new(accessors: Accessors<'a>, hierarchy: &'a Hierarchy) -> Self {
-        Self {
-            accessors,
-            hierarchy,
-            skins: BTreeMap::new(),
-            masks: Masks::default(),
-            meshes: vec![],
-        }
-    }
-
-    pub fn add(
-        &mut self,
-        source: &VertexSource<'a>,
-        drawn_by: &BTreeMap<Connectivity, Vec<usize>>,
-    ) -> Result<()> {
+pub fn meshes<'a>(
+    buffers: &mut Buffers<'a>,
+    hierarchy: &Hierarchy,
+    plan: &Plan<'a>,
+) -> Result<(Vec<Mesh>, Vec<AlphaMask>)> {
+    let (mut meshes, mut masks, mut skins) = (vec![], Masks::default(), BTreeMap::new());
+    for (source, drawn_by) in &plan.sources {
         let declared_triangles = drawn_by.keys().map(|it| it.triangles).max().unwrap_or(0);
-        let mut vertices = Vertices::open(&mut self.accessors, source, declared_triangles)?;
+        let mut vertices = Vertices::open(buffers, source, declared_triangles)?;
         let mut positions = vertices.positions()?;
         let mut skinned_origin = None;
         if let Some(skin) = source.skin {
-            let joints = match self.skins.entry(skin) {
+            let joints = match skins.entry(skin) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => new.insert(skin::joint_transforms(
-                    vertices.accessors,
+                    vertices.buffers,
                     skin,
-                    &self.hierarchy.rest_pose,
+                    &hierarchy.rest_pose,
                 )?),
             };
             skinned_origin = Some(skin::pose(&mut vertices, joints, &mut positions)?);
         }
-        let cutout = match cutout::coverage(&mut vertices, positions.len(), &mut self.masks)? {
+        let cutout = match cutout::coverage(&mut vertices, positions.len(), &mut masks)? {
             Coverage::Solid => None,
             Coverage::Cut(cutout) => Some(cutout),
-            Coverage::Invisible => return Ok(()),
+            Coverage::Invisible => continue,
         };
 
         let mut pool = Pool::new(positions, cutout)?;
         for (place, (&connectivity, nodes)) in drawn_by.iter().enumerate() {
-            let indices = triangles::read(&mut vertices, connectivity, pool.positions())?;
-            let instances = instances(vertices.accessors, self.hierarchy, nodes, skinned_origin)?;
+            let indices = triangles::read(&mut vertices, connectivity, &pool.positions)?;
+            let instances = instances(vertices.buffers, hierarchy, nodes, skinned_origin)?;
             if indices.is_empty() || instances.is_empty() {
                 continue;
             }
             if place + 1 == drawn_by.len() {
-                self.meshes.push(Mesh { instances, ..pool.into_mesh(indices) });
+                meshes.push(Mesh { instances, ..pool.into_mesh(indices) });
                 break;
             }
-            self.meshes.push(Mesh { instances, ..pool.copy_mesh(indices)? });
+            meshes.push(Mesh { instances, ..pool.copy_mesh(indices)? });
         }
-        Ok(())
     }
+    Ok((meshes, masks.list))
 }
 
 /// A skinned mesh ignores its node's transform: the joints have placed it, about `skinned_origin`.
 fn instances(
-    accessors: &mut Accessors,
+    buffers: &mut Buffers,
     hierarchy: &Hierarchy,
     nodes: &[usize],
     skinned_origin: Option<DVec3>,
 ) -> Result<Vec<DAffine3>> {
     let mut instances = input::room_for(nodes.len())?;
     for &index in nodes {
-        let copies = nodes::copies(accessors, &accessors.buffers.document.nodes[index])
+        let copies = nodes::copies(buffers, &buffers.document.nodes[index])
             .with_context(|| format!("the instances of node {index}"))?;
         instances.try_reserve(hierarchy.shown[index].len() * copies.len())?;
         for &world_from_node in &hierarchy.shown[index] {

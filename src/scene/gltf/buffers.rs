@@ -13,15 +13,22 @@ use super::schema::Document;
 pub struct Buffers<'a> {
     pub document: &'a Document,
     pub folder: &'a Path,
+    /// Told of every so many elements that have been read.
+    pub advance: &'a dyn Fn(usize),
     binary_chunk: Option<Bytes>,
     opened: BTreeMap<Whole, Bytes>,
     unpacked_views: BTreeMap<Whole, Bytes>,
 }
 
 impl<'a> Buffers<'a> {
-    pub fn new(document: &'a Document, folder: &'a Path, binary_chunk: Option<Bytes>) -> Self {
+    pub fn new(
+        document: &'a Document,
+        folder: &'a Path,
+        binary_chunk: Option<Bytes>,
+        advance: &'a dyn Fn(usize),
+    ) -> Self {
         let (opened, unpacked_views) = Default::default();
-        Self { document, folder, binary_chunk, opened, unpacked_views }
+        Self { document, folder, advance, binary_chunk, opened, unpacked_views }
     }
 
     pub fn view(&mut self, index: Whole) -> Result<Bytes> {

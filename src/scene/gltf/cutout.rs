@@ -73,7 +73,7 @@ pub fn coverage(
     masks: &mut Masks,
 ) -> Result<Coverage> {
     let Some(index) = vertices.source.masked_material else { return Ok(Coverage::Solid) };
-    let material: Material = vertices.accessors.buffers.document.materials[index.0]
+    let material: Material = vertices.buffers.document.materials[index.0]
         .parse()
         .with_context(|| format!("material {index}"))?;
     let cutoff = material.alpha_cutoff.unwrap_or(0.5);
@@ -95,7 +95,7 @@ pub fn coverage(
     let mut mask = None;
     if let Some(texture) = colour.texture {
         mask = masks
-            .of_texture(&mut vertices.accessors.buffers, texture.index)
+            .of_texture(vertices.buffers, texture.index)
             .with_context(|| format!("cannot cut out material {index} by its texture"))?;
         let transform = texture.extensions.transform;
         let name = format!("TEXCOORD_{}", transform.tex_coord.unwrap_or(texture.tex_coord));

@@ -27,14 +27,12 @@ mod vertices;
 use std::cell::Cell;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
-use self::accessors::Accessors;
-use self::assemble::Assembly;
 use self::buffers::Buffers;
 use self::nodes::Hierarchy;
 use self::plan::Plan;
-use super::Scene;
+use super::{EffectAnchor, Scene};
 
 const SUPPORTED_EXTENSIONS: [&str; 6] = [
     "EXT_mesh_gpu_instancing",
@@ -70,10 +68,6 @@ const GEOMETRY_SUBJECTS: [&str; 4] = ["geometry", "mesh", "primitive", "vertex"]
 
 /// `progress` is called with a share of the work that rises from 0 to 1.
 pub(crate) fn load(path: &Path, progress: &dyn Fn(f64)) -> Result<Scene> {
-    read(path, progress).with_context(|| format!("cannot load {}", path.display()))
-}
-
-fn read(path: &Path, progress: &dyn Fn(f64)) -> Result<Scene> {
     progress(0.0);
     let (document, binary_chunk) = container::open(path)?;
     if let Some(name) = document.extensions_required.iter().find(|name| !can_draw_with(name)) {
@@ -89,12 +83,8 @@ fn read(path: &Path, progress: &dyn Fn(f64)) -> Result<Scene> {
         progress(done.get() as f64 / total as f64);
     };
     let folder = path.parent().unwrap_or(path);
-    let buffers = Buffers::new(&document, folder, binary_chunk);
-    let mut assembly = Assembly::new(Accessors { buffers, advance: &advance }, &hierarchy);
-    for (source, drawn_by) in &plan.sources {
-        assembly.add(source, drawn_by)?;
-    }
-    let Assembly { meshes, masks, .. } = assembly;
+    let mut buffers = Buffers::new(&document, folder, binary_chunk, &advance);
+    let (meshes, masks) = assemble::meshes(&mut buffers, &hierarchy, &plan)?;
 
     if meshes.is_empty() {
         ensure!(plan.points_and_lines == 0, "it has no triangles, only points or lines");
@@ -109,9 +99,10 @@ fn read(path: &Path, progress: &dyn Fn(f64)) -> Result<Scene> {
     }
     let cameras = cameras::read(&document, &hierarchy);
     let bounds = extent::bounds(&meshes)?;
+    let anchor = EffectAnchor::around(bounds);
     let files = masks::image_files(&document, folder);
     progress(1.0);
-    Ok(Scene { meshes, masks: masks.list, bounds, home: None, anchor: None, cameras, files, notes })
+    Ok(Scene { meshes, masks, bounds, home: None, anchor, cameras, files, notes })
 }
 
 fn can_draw_with(extension: &str) -> bool {

@@ -7,7 +7,7 @@
 use anyhow::{Context, Result, bail};
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
-use super::accessors::Accessors;
+use super::buffers::Buffers;
 use super::json::Whole;
 use super::limits;
 use super::schema::{Document, Instancing, Node};
@@ -153,21 +153,21 @@ pub fn copy_count(document: &Document, node: &Node) -> Result<usize> {
 }
 
 /// `node_from_mesh` for each of those copies.
-pub fn copies(accessors: &mut Accessors, node: &Node) -> Result<Vec<DAffine3>> {
+pub fn copies(buffers: &mut Buffers, node: &Node) -> Result<Vec<DAffine3>> {
     fn column<const N: usize>(
-        accessors: &mut Accessors,
+        buffers: &mut Buffers,
         instancing: &Instancing,
         name: &str,
     ) -> Result<impl Fn(usize) -> Option<[f64; N]> + use<N>> {
         let values =
-            instancing.attributes.get(name).map(|&index| accessors.floats(index)).transpose()?;
+            instancing.attributes.get(name).map(|&index| buffers.floats(index)).transpose()?;
         Ok(move |copy: usize| values.as_ref().map(|values| values[copy].map(f64::from)))
     }
 
     let Some(instancing) = &node.extensions.instancing else { return Ok(vec![DAffine3::IDENTITY]) };
-    let count = copy_count(accessors.buffers.document, node)?;
-    let translation = column(accessors, instancing, "TRANSLATION")?;
-    let rotation = column(accessors, instancing, "ROTATION")?;
-    let scale = column(accessors, instancing, "SCALE")?;
+    let count = copy_count(buffers.document, node)?;
+    let translation = column(buffers, instancing, "TRANSLATION")?;
+    let rotation = column(buffers, instancing, "ROTATION")?;
+    let scale = column(buffers, instancing, "SCALE")?;
     input::collected((0..count).map(|copy| compose(translation(copy), rotation(copy), scale(copy))))
 }

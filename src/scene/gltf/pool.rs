@@ -9,7 +9,7 @@ use crate::scene::{Cutout, Mesh};
 const UNUSED: u32 = u32::MAX;
 
 pub struct Pool {
-    positions: Vec<Vec3>,
+    pub positions: Vec<Vec3>,
     cutout: Option<Cutout>,
     /// All `UNUSED` between calls, so that a copy's cost follows its indices and not the pool.
     new_from_old: Vec<u32>,
@@ -18,10 +18,6 @@ pub struct Pool {
 impl Pool {
     pub fn new(positions: Vec<Vec3>, cutout: Option<Cutout>) -> Result<Self> {
         Ok(Self { new_from_old: input::filled(UNUSED, positions.len())?, positions, cutout })
-    }
-
-    pub fn positions(&self) -> &[Vec3] {
-        &self.positions
     }
 
     /// A mesh with no instances yet, and its vertices in the order of first use.

@@ -3,22 +3,22 @@
 use anyhow::{Context, Result, ensure};
 use glam::{DAffine3, DVec3, DVec4, Mat4, Vec3};
 
-use super::accessors::Accessors;
+use super::buffers::Buffers;
 use super::json::Whole;
 use super::vertices::Vertices;
 use crate::input;
 
 /// `world_from_mesh` for each joint of a skin.
 pub fn joint_transforms(
-    accessors: &mut Accessors,
+    buffers: &mut Buffers,
     skin: Whole,
     rest_pose: &[DAffine3],
 ) -> Result<Vec<DAffine3>> {
-    let document = accessors.buffers.document;
+    let document = buffers.document;
     let skin = document.skins.at(skin)?;
     let mut joint_from_mesh = vec![Mat4::IDENTITY.to_cols_array(); skin.joints.len()];
     if let Some(matrices) = skin.inverse_bind_matrices {
-        joint_from_mesh = accessors.floats(matrices)?;
+        joint_from_mesh = buffers.floats(matrices)?;
         ensure!(
             joint_from_mesh.len() >= skin.joints.len(),
             "a skin has fewer matrices than joints"

@@ -16,10 +16,10 @@ pub fn read(
     let mut indices = match (&vertices.draco, connectivity.indices) {
         (Some(draco), _) => draco.indices()?,
         (None, Some(accessor)) => {
-            as_list(vertices.accessors.indices(accessor)?, connectivity.topology)?
+            as_list(vertices.buffers.indices(accessor)?, connectivity.topology)?
         }
         (None, None) => {
-            (vertices.accessors.advance)(positions.len());
+            (vertices.buffers.advance)(positions.len());
             as_list(input::collected(0..positions.len() as u32)?, connectivity.topology)?
         }
     };
