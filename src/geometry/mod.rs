@@ -183,24 +183,6 @@ impl Geometry {
     }
 }
 
-impl Part {
-    /// # Safety
-    /// The buffers of its geometry are bound.
-    pub unsafe fn draw(&self, commands: &Commands) {
-        // SAFETY: this function's contract; a file is refused if an index is past a mesh's vertices.
-        unsafe {
-            commands.drawing().cmd_draw_indexed(
-                commands.buffer,
-                self.indices.len() as u32,
-                self.instances.len() as u32,
-                self.indices.start,
-                self.first_vertex as i32,
-                self.instances.start,
-            );
-        }
-    }
-}
-
 /// A mesh whose vertices are far from its own origin would be transformed with large, rounded
 /// numbers. This is a point to move the origin to. Subtracting it is exact, because it is within a
 /// factor of two of every vertex (Sterbenz's lemma); on an axis where no point is, it is 0.

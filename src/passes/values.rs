@@ -28,13 +28,8 @@ impl Values {
         let images = [image("position values")?, image("normal values")?];
         let bindings = images.each_ref().map(|image| Binding::StorageImage(*image.view));
         let set = DescriptorSet::new(gpu, "values", &bindings)?;
-        let desc = ViewDesc {
-            name: "store values",
-            fragment: "display/values.frag",
-            color: ColorWrite::Nothing,
-            set_2: Some(&set),
-            ..Default::default()
-        };
+        let desc = ViewDesc::new("store values", "display/values.frag");
+        let desc = ViewDesc { color: ColorWrite::Nothing, set_2: Some(&set), ..desc };
         Ok(Self { draw: ViewDraw::new(context, desc)?, set, images })
     }
 

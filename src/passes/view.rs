@@ -94,7 +94,7 @@ impl ViewPass {
     ) -> Result<Self> {
         let draw = ViewDraw::new(context, ViewDesc { parameter_bytes: size_of::<T>(), ..desc })?;
         Ok(Self::new([draw], move |commands, frame, [draw]| {
-            draw.set_parameters(commands, &parameters(frame))
+            draw.parameters.update(commands, &parameters(frame))
         }))
     }
 
@@ -119,7 +119,7 @@ pub struct ViewDraw {
     has_set_2: bool,
     pipeline: Pipeline,
     set: DescriptorSet,
-    parameters: Buffer,
+    pub parameters: Buffer,
 }
 
 impl ViewDraw {
@@ -141,11 +141,6 @@ impl ViewDraw {
         };
         let pipeline = Pipeline::graphics(gpu, context.target, pipeline)?;
         Ok(Self { name, vertices, has_set_2: desc.set_2.is_some(), pipeline, set, parameters })
-    }
-
-    /// Outside the render pass.
-    pub fn set_parameters(&self, commands: &Commands, parameters: &impl Pod) {
-        self.parameters.update(commands, parameters);
     }
 
     pub fn draw(

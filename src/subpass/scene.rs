@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{Formats, SceneConstants};
 use crate::camera::Camera;
-use crate::geometry::{Geometry, Streams, nearer_wins};
+use crate::geometry::{Geometry, Part, Streams, nearer_wins};
 use crate::gpu::{ColorWrite, Commands, GraphicsDesc, Pipeline, Shaders, Target};
 
 pub struct ScenePipelines {
@@ -61,13 +61,18 @@ impl ScenePipelines {
         geometry.bind(commands);
         self.solid.bind(commands, &[]);
         self.solid.push(commands, &constants);
-        for part in &geometry.parts {
-            if let Some(((mask, cutoff), pipeline)) = part.cutout.zip(self.cutout.as_ref()) {
+        for Part { first_vertex, indices, instances, cutout } in &geometry.parts {
+            if let Some(((mask, cutoff), pipeline)) = cutout.zip(self.cutout.as_ref()) {
                 pipeline.bind(commands, &[&geometry.masks[mask].set]);
                 pipeline.push(commands, &SceneConstants { cutoff, ..constants });
             }
-            // SAFETY: the buffers are bound.
-            unsafe { part.draw(commands) };
+            let [corners, copies] = [indices, instances].map(|range| range.len() as u32);
+            let (first, offset) = (indices.start, *first_vertex as i32);
+            let (device, buffer) = (commands.drawing(), commands.buffer);
+            // SAFETY: the buffers are bound; a file is refused if an index is past a mesh's vertices.
+            unsafe {
+                device.cmd_draw_indexed(buffer, corners, copies, first, offset, instances.start)
+            };
         }
     }
 }

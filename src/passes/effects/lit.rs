@@ -31,7 +31,7 @@ pub fn lit(context: &ViewContext, daylight: Daylight) -> Result<ViewPass> {
     let draw = daylight.draw(context, ViewDesc { parameter_bytes: size_of::<Lamps>(), ..desc })?;
     Ok(ViewPass::new([draw], move |commands, frame, [draw]| {
         daylight.update(commands, frame, frame.anchor);
-        draw.set_parameters(commands, &lamps(frame.time));
+        draw.parameters.update(commands, &lamps(frame.time));
     }))
 }
 

@@ -29,7 +29,7 @@ pub fn projector(context: &ViewContext, daylight: Daylight, picture: Image) -> R
     Ok(ViewPass::new([daylight.draw(context, desc)?], move |commands, frame, [draw]| {
         let anchor = frame.options.scaled(frame.anchor);
         daylight.update(commands, frame, anchor);
-        draw.set_parameters(commands, &projection(frame.options, anchor, &picture));
+        draw.parameters.update(commands, &projection(frame.options, anchor, &picture));
     }))
 }
 

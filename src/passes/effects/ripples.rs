@@ -82,8 +82,8 @@ pub fn ripples(context: &ViewContext, daylight: Daylight) -> Result<ViewPass> {
         let (options, anchor) = (frame.options, frame.options.scaled(frame.anchor));
         water.update(commands, frame, surface, WIND);
         area.update(commands, &OverheadArea::new(options, anchor, options.area_size(anchor)));
-        floats.set_parameters(commands, &floats_back_to_front(frame));
-        inset.set_parameters(commands, &inset_corners(frame));
+        floats.parameters.update(commands, &floats_back_to_front(frame));
+        inset.parameters.update(commands, &inset_corners(frame));
     }))
 }
 

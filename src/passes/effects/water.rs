@@ -58,7 +58,7 @@ impl Water {
             level_from_eye: (level - frame.camera.eye.y) as f32,
         };
         self.daylight.update(commands, frame, anchor);
-        surface.set_parameters(commands, &parameters);
+        surface.parameters.update(commands, &parameters);
         self.waves.record(commands, frame.time, wind * options.waves());
     }
 }

@@ -37,7 +37,7 @@ pub fn xray(context: &ViewContext, daylight: Daylight) -> Result<ViewPass> {
         let mut balls = Balls::zeroed();
         balls.balls[0] = Ball { centre, radius }.seen_from(frame.camera.eye);
         balls.tints[0] = Vec4::new(0.2, 0.5, 0.6, 1.0);
-        ball.set_parameters(commands, &balls);
+        ball.parameters.update(commands, &balls);
 
         // A cell is one world unit, unless the scene is far too large or small for that.
         let cell_size = 1e3_f64.powf(anchor.metre.log(1e3).trunc());
