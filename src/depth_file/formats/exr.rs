@@ -110,13 +110,10 @@ fn read_channel(file: impl BufRead + Seek, (part, channel): (usize, usize)) -> R
 
 /// A DWA block starts with eleven 64-bit sizes, and the decoder allocates whatever they claim.
 fn has_likely_sizes(block: &CompressedBlock, header: &Header) -> bool {
-    let bytes = match (header.compression, block) {
-        (Compression::DWAA(_) | Compression::DWAB(_), CompressedBlock::ScanLine(it)) => {
-            &it.compressed_pixels_le
-        }
-        (Compression::DWAA(_) | Compression::DWAB(_), CompressedBlock::Tile(it)) => {
-            &it.compressed_pixels_le
-        }
+    let is_dwa = matches!(header.compression, Compression::DWAA(_) | Compression::DWAB(_));
+    let bytes = match block {
+        CompressedBlock::ScanLine(it) if is_dwa => &it.compressed_pixels_le,
+        CompressedBlock::Tile(it) if is_dwa => &it.compressed_pixels_le,
         _ => return true,
     };
     let place = header.get_block_data_indices(block);
