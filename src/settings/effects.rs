@@ -80,6 +80,12 @@ impl Droplet {
 }
 
 impl EffectOptions {
+    /// Those that hold in any scene.
+    pub fn without_lengths(&self) -> Self {
+        let Self { sun, line_colour, line_width, crease, waves, texture, .. } = self.clone();
+        Self { sun, line_colour, line_width, crease, waves, texture, ..Self::default() }
+    }
+
     pub fn scaled(&self, anchor: EffectAnchor) -> EffectAnchor {
         EffectAnchor { metre: self.metre.unwrap_or(anchor.metre), ..anchor }
     }

@@ -66,6 +66,13 @@ fn a_sweep_shows_where_each_depth_runs_out() {
 }
 
 #[test]
+fn each_summary_of_a_sweep_says_which_it_is() {
+    let printed = run("accuracy creases --size 16x9 --normals quad --sweep distance").succeeded();
+    let titles = printed.stdout.lines().filter(|line| line.starts_with("Summary"));
+    assert_eq!(std::collections::BTreeSet::from_iter(titles).len(), 7, "{}", printed.stdout);
+}
+
+#[test]
 fn a_view_of_nothing_has_no_figures() {
     let rows = rows("--size 16x9 --normals quad thin --eye 0,1000,0 --target 0,2000,0");
     assert_eq!((&rows[0]["pixels"], &rows[0]["mean_deg"]), (&0.into(), &Value::Null));

@@ -76,7 +76,7 @@ impl Report {
             text +=
                 &format!("\n\n{title}\n\n{}", table(&header, 2, rows.iter().flat_map(Row::lines)));
         }
-        text + &summary_tables(&self.summary)
+        text + &summary_tables(&self.summary, &self.rows)
     }
 
     pub fn plot(&self, by_distance: bool) -> Result<String> {
@@ -178,7 +178,7 @@ pub fn over_scenes(rows: &[Row]) -> Vec<Summary> {
 }
 
 /// One table for each case of a sweep.
-fn summary_tables(summaries: &[Summary]) -> String {
+fn summary_tables(summaries: &[Summary], rows: &[Row]) -> String {
     let line = |it: &Summary| {
         vec![
             it.name.clone(),
@@ -194,8 +194,13 @@ fn summary_tables(summaries: &[Summary]) -> String {
     let of_case = |case: &[Summary]| {
         let Summary { scenes, depth_format, depth, .. } = &case[0];
         let plural = if *scenes == 1 { "" } else { "s" };
-        let table = table(&header, 2, case.iter().map(line));
-        format!("\n\nSummary over {scenes} scene{plural}: {depth_format} {depth} depth\n\n{table}")
+        let mut title =
+            format!("Summary over {scenes} scene{plural}: {depth_format} {depth} depth");
+        let first = rows.iter().find(|row| row.case == case[0].case).expect("a summary has rows");
+        if rows.iter().any(|row| row.scene == first.scene && row.distance != first.distance) {
+            title += &format!(", with {} from {:.4e}", as_text(&first.scene), first.distance);
+        }
+        format!("\n\n{title}\n\n{}", table(&header, 2, case.iter().map(line)))
     };
     summaries.chunk_by(|a, b| a.case == b.case).map(of_case).collect()
 }

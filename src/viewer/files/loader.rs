@@ -11,7 +11,7 @@ use anyhow::{Result, anyhow};
 use crate::depth_file;
 use crate::gpu::Gpu;
 use crate::renderer::{Contents, Input, InputFile};
-use crate::settings::{CameraOptions, EffectOptions, Normals, Settings, Technique};
+use crate::settings::{CameraOptions, Normals, Settings, Technique};
 use crate::viewer::state::{InputOptions, ViewerState};
 
 /// Dropping it cancels the load.
@@ -71,8 +71,7 @@ impl Drop for Loader {
 /// lengths goes. One depth image is read like the last, since they tend to come in series.
 fn carried_over(old: &ViewerState, name: &Path) -> InputOptions {
     let Settings { show, time, compare, split, technique, camera, .. } = old.settings.clone();
-    let EffectOptions { sun, waves, texture, .. } = old.settings.effects.clone();
-    let effects = EffectOptions { sun, waves, texture, ..EffectOptions::default() };
+    let effects = old.settings.effects.without_lengths();
     let mut settings =
         Settings { show, time, compare, split, technique, effects, ..Settings::default() };
     match (depth_file::has_extension(name), &old.input.file.contents) {

@@ -23,7 +23,12 @@ fn on_lavapipe(line: &str) -> Command {
 /// SwiftShader rounds each vertex to a sixteenth of a pixel, and lavapipe to a 256th, so the two draw
 /// different triangles. This saves the scene with its vertices on the coarser grid, and gives the
 /// flags that show it. `ortho` is the view's height.
-fn on_the_grid(scene: &str, folder: &Path, [width, height]: [u32; 2], ortho: Option<f64>) -> String {
+fn on_the_grid(
+    scene: &str,
+    folder: &Path,
+    [width, height]: [u32; 2],
+    ortho: Option<f64>,
+) -> String {
     let (eye, target) = match scene {
         "courtyard" => (dvec3(5.6, 3.7, 10.4), dvec3(-1.7, 0.95, -3.0)),
         _ => (dvec3(0.6, 2.9, 7.2), dvec3(0.0, 1.2, 0.0)),
