@@ -22,6 +22,8 @@ const STEEP: f64 = 0.2;
 const FEWEST_WINDOWS: usize = 8;
 /// A step is twice the deviation, and half as much again covers the planes that are less flat.
 const STEP_PER_RESIDUAL: f64 = 3.0;
+/// A renderer's arithmetic leaves up to this share of a value. It says nothing of other distances.
+const ARITHMETIC: f64 = 16.0 * f32::EPSILON as f64;
 /// From this mean step on, in widths of a pixel, `wide` is the more accurate.
 const COARSE: f64 = 0.015;
 /// So it is if fewer than this share of the readings are clear of holes.
@@ -40,7 +42,8 @@ pub fn assess(image: &mut DepthImage, camera: &Camera, is_known: bool) {
     if !is_known && let Some(planes) = noisy_planes(&windows, &widths) {
         let (measured, depth) =
             (floor(&planes), percentile(planes.iter().map(|it| it.centre.z), 50));
-        if measured.at(depth) > 1.5 * image.step.at(depth) && coarseness(measured) > COARSE {
+        let explained = (1.5 * image.step.at(depth)).max(ARITHMETIC * depth);
+        if measured.at(depth) > explained && coarseness(measured) > COARSE {
             image.step = image.step.coarser(measured);
         }
     }

@@ -233,7 +233,7 @@ fn assert_clean(scene: &str) {
 
 #[test]
 fn fine_relief_is_not_taken_for_noise() {
-    ["courtyard", "thin", "curves", "dense"].into_iter().for_each(assert_clean);
+    ["courtyard", "thin", "creases", "curves", "vista", "dense"].into_iter().for_each(assert_clean);
 }
 
 #[test]

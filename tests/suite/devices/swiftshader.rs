@@ -87,8 +87,7 @@ fn every_view_looks_as_on_lavapipe() {
         let gaps = ours.iter().zip(theirs.iter()).map(|(a, b)| f64::from(a.abs_diff(*b)));
         let mean = gaps.sum::<f64>() / ours.len() as f64;
         println!("{flags}: {mean:.2} levels");
-        // An error view has a logarithmic scale, and so shows each driver's rounding.
-        assert!(mean < if flags.contains("error") { 12.0 } else { 1.5 }, "{flags}: {mean}");
+        assert!(mean < 1.5, "{flags}: {mean}");
     }
 }
 
