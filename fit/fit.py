@@ -49,12 +49,12 @@ def for_raw_clues(numbers: Numbers, mean: Array, deviation: Array) -> Numbers:
 def fit(patches: Patches, seed: int, steps: int) -> Numbers:
     # A few patches of an all but flat view would otherwise outweigh a batch.
     weight = patches.weight.clip(0, jnp.quantile(patches.weight, 0.995).item())
-    by_patch = Patches(*(jnp.asarray(array.T) for array in patches._replace(weight=weight)))
+    by_patch = jax.tree.map(jnp.transpose, patches._replace(weight=weight))
     count, weight_scale = len(weight), 1 / (weight.mean() * 10)
     first_key, batch_key = jax.random.split(jax.random.key(seed))
 
     def batch(by_patch: Patches, step: Array) -> Patches:
-        chosen = jax.random.randint(jax.random.fold_in(batch_key, step), BATCH, 0, count)
+        chosen = jax.random.randint(jax.random.fold_in(batch_key, step), (BATCH,), 0, count)
         return Patches(*(array[chosen].T for array in by_patch))
 
     clues = triangles(batch(by_patch, jnp.array(0)))[1]
@@ -69,7 +69,9 @@ def fit(patches: Patches, seed: int, steps: int) -> Numbers:
     optimiser = optax.chain(optax.clip_by_global_norm(1), optax.adam(schedule, b2=0.99))
 
     @jax.jit
-    def improve(numbers: Numbers, state: optax.OptState, by_patch: Patches, step: Array) -> tuple[Numbers, optax.OptState]:
+    def improve(
+        numbers: Numbers, state: optax.OptState, by_patch: Patches, step: Array
+    ) -> tuple[Numbers, optax.OptState]:
         updates, state = optimiser.update(jax.grad(loss)(numbers, batch(by_patch, step), step / steps), state)
         return optax.apply_updates(numbers, updates), state
 
