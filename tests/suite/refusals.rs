@@ -128,7 +128,7 @@ fn an_output_that_is_the_models_texture() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_and_an_interrupt_during_the_write() {
-    use std::os::unix::process::ExitStatusExt;
+    use std::os::unix::process::{CommandExt, ExitStatusExt};
 
     use libc::{SIGALRM, SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGXFSZ};
     let folder = tempfile::tempdir().unwrap();
@@ -152,6 +152,14 @@ fn a_full_disk_and_an_interrupt_during_the_write() {
     for signal in [SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGALRM, SIGXFSZ] {
         let mut command = command(&line);
         full(command.env("SIGNAL", signal.to_string()));
+        // A shell's background jobs ignore SIGINT, and hand that on.
+        // SAFETY: `signal` may be called between fork and exec.
+        unsafe {
+            command.pre_exec(move || {
+                libc::signal(signal, libc::SIG_DFL);
+                Ok(())
+            })
+        };
         assert_eq!(command.output().unwrap().status.signal(), Some(signal));
         assert_eq!(fs::read(&output).unwrap(), b"precious");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);

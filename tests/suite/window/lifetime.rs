@@ -36,9 +36,10 @@ fn two_hundred_resizes_are_clean_keep_memory_flat_and_end_in_the_right_picture()
     println!("objects and megabytes: from {warm:?} to {after:?}");
     // The counts are taken in the middle of a resize. One object lost in each would add 160.
     assert!(after.0 < warm.0 + 40, "from {warm:?} to {after:?}");
-    // One set of images at the mean size is over 1 MB. The newer lavapipe, which has local read,
-    // itself keeps a table of sampling functions for every image that it has ever sampled.
-    assert!(after.1 < warm.1 + 40.0 || has_local_read(), "from {warm:?} to {after:?}");
+    // One set of images lost in each would add over 160 MB. The newer lavapipe, which has local read,
+    // adds 100 itself: it keeps a table of sampling functions for every image that it has sampled.
+    let most = if has_local_read() { 150.0 } else { 40.0 };
+    assert!(after.1 < warm.1 + most, "from {warm:?} to {after:?}");
 
     // As a hand does it: faster than frames are drawn.
     (0..200).for_each(|step| viewer.desktop.resize(viewer.window, [100 + step, 250 - step]));
