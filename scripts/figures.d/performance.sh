@@ -36,7 +36,7 @@ table_by_jq -n '[inputs] as $runs
         (.[0] | (.attachment_bytes / 1048576 | fixed(0)), (.bytes_per_pixel | fixed(1)))])' \
     $records/{4k,dense,lavapipe}.json | replace_table $page frames
 
-renders='[inputs | split("\t") | {options: .[0], times: (.[1] | sub("^[^:]*: "; "") | gsub(" us"; ""))}]'
+renders='[inputs | split("\t") | {options: .[0], times: (.[1] | sub(".*: "; "") | gsub(" us"; ""))}]'
 
 table_by_jq -nR "$renders"' | ["`render`", "µs"],
     (.[] | select(.options | test("validation on")) | ["`\(.options)`", .times])' \

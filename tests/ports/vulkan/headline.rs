@@ -14,6 +14,8 @@ use crate::passes::estimate::{Estimate, Program};
 use crate::renderer::RendererConfig;
 
 const ROUNDS: usize = 300;
+/// An idle GPU runs at a lower clock.
+const WARM_UP_ROUNDS: usize = 1000;
 const ROWS: [(&str, &str); 8] = [
     ("instrument", "quad"),
     ("instrument", "textbook"),
@@ -82,13 +84,14 @@ fn median_times(case: &Case) -> Result<Vec<f64>> {
     let passes: Vec<Pass> = ROWS.iter().map(|&row| Pass::new(case, row)).collect::<Result<_>>()?;
     let mut commands = Commands::new(&case.depth.handle.gpu, "times")?;
     let (mut order, mut times) = (Vec::from_iter(0..ROWS.len()), vec![vec![]; ROWS.len()]);
-    for _ in 0..ROUNDS {
+    for _ in 0..WARM_UP_ROUNDS + ROUNDS {
         fastrand::shuffle(&mut order);
         let round =
             commands.run(|it| order.iter().for_each(|&row| _ = passes[row].record(it, case)))?;
         order.iter().zip(round).for_each(|(&row, time)| times[row].extend(time.us));
     }
     let median = |mut times: Vec<f64>| {
+        times.drain(..WARM_UP_ROUNDS);
         times.sort_by(f64::total_cmp);
         times[times.len() / 2]
     };

@@ -36,7 +36,7 @@ impl Kernel {
         let (function, conventions) =
             (format!("unproject_{estimator}"), case.conventions.to_string());
         let macros = [("ESTIMATOR", &*function), ("CONVENTIONS", &*conventions)];
-        Self::new(case, &compile("tests/ports/vulkan/pasted.comp", &macros)?, [8, 8])
+        Self::new(case, &compile("tests/ports/vulkan/pasted.comp", &macros)?, [16, 8])
     }
 
     fn new(case: &Case, spirv: &[u32], tile: [u32; 2]) -> Result<Self> {
