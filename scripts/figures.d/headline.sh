@@ -24,17 +24,17 @@ points() {
     jq -r --arg file "$1" '.rows[] | select(.file == $file and .name != "copy")
         | [.median_us.courtyard, .geometric_mean_deg, .name] | @tsv' $record >"$work/$1.tsv"
     echo "\"$work/$1.tsv\" with points pointtype $2 linecolor \"$3\" title \"$4\"," \
-        '"" using 1:2:3 with labels offset 0, 0.8 notitle'
+        "\"\" using 1:2:3 with labels $5 notitle"
 }
 gnuplot <<EOF
 set terminal svg size 720,420 font "sans-serif,15" background "white"
 set output "$images/error-and-time.svg"
 set xlabel "compute pass at 3840x2160, microseconds"
 set ylabel "mean error, degrees"
-set xrange [0:220]
+set xrange [0:240]
 set yrange [0:4.5]
 set grid
-plot $(points instrument 9 '#666666' baselines), \
-    $(points unproject.glsl 7 '#0072b2' 'unproject.glsl, pasted'), \
-    $(points normals.comp 5 '#d55e00' normals.comp)
+plot $(points instrument 9 '#666666' baselines 'right offset -1, 0'), \
+    $(points unproject.glsl 7 '#0072b2' 'unproject.glsl, pasted' 'left offset 1, 0'), \
+    $(points normals.comp 5 '#d55e00' normals.comp 'right offset -1, 0')
 EOF
