@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-use clap::ArgMatches;
+use clap::{Arg, ArgMatches};
 
 use super::file_renderer::{self, FileRenderer};
 use super::unused;
@@ -23,6 +23,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_args = super::without(&["size", "samples", "camera", "pitfall"]))]
+#[command(mut_args = without_a_scenes_default)]
 pub struct Args {
     /// An .exr, .png, .tif, .pfm, .pgm, .npy or .npz file
     #[arg(value_name = "DEPTH")]
@@ -36,6 +37,15 @@ pub struct Args {
     depth_image: DepthImageOptions,
     #[command(flatten)]
     device: DeviceOptions,
+}
+
+fn without_a_scenes_default(arg: Arg) -> Arg {
+    let help = arg.get_help().map(ToString::to_string).unwrap_or_default();
+    let is_stated = ["eye", "fov", "near", "far", "depth", "ndc"].contains(&arg.get_id().as_str());
+    match help.split_once(" [default") {
+        Some((meaning, _)) if is_stated => arg.help(meaning.to_owned()),
+        _ => arg,
+    }
 }
 
 pub fn run(args: &Args, typed: &ArgMatches, log: &Arc<ValidationLog>) -> Result<()> {

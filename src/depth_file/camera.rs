@@ -1,13 +1,13 @@
 //! The camera of a depth image, from the options and from our own header. Nothing is assumed.
 
 use anyhow::Result;
-use glam::{DMat3, DMat4, DVec2, DVec3, UVec2, Vec4Swizzles, dvec2};
+use glam::{DMat3, DMat4, DVec2, DVec3, UVec2, Vec4Swizzles, dvec2, dvec3};
 
 use super::samples::{Precision, Samples};
 use crate::camera::projection::{pinhole, shifted};
 use crate::camera::{Camera, orientation};
 use crate::error::require;
-use crate::settings::{CameraOptions, DepthImageOptions, Encoding, Ndc, NdcY};
+use crate::settings::{CameraOptions, DepthImageOptions, Encoding, Ndc, NdcY, ViewAxes};
 
 /// All that is known of an image's camera.
 pub struct Stated<'a> {
@@ -81,6 +81,7 @@ impl Stated<'_> {
         let needs_far = has_planes && !has_matrix;
         let needs_near = needs_far && encoding != Encoding::Log;
         let needs_depth = self.needs_direction() && (!has_matrix || self.is_orthographic_matrix());
+        let needs_axes = image.view_matrix.is_some() && image.intrinsics.is_some();
         let facts = [
             (!has_matrix && !has_lens, "a lens (--fov, --intrinsics, --ortho or --projection)"),
             (needs_near && near.is_none(), "--near"),
@@ -88,6 +89,7 @@ impl Stated<'_> {
             (needs_depth && depth.is_none(), "--depth (reversed or standard)"),
             (has_y_up && image.ndc_y.is_none(), "--ndc-y (up if the top row is first, or down)"),
             (has_y_up && has_planes && ndc.is_none(), "--ndc (gl if z runs from -1, or vulkan)"),
+            (needs_axes && image.view_axes.is_none(), "--view-axes (opencv, opengl or direct3d)"),
             (
                 encoding == Encoding::Inverse && image.scale.is_none(),
                 "--scale (the baseline times the focal length in pixels)",
@@ -147,7 +149,12 @@ impl Stated<'_> {
             // Newton's steps to the nearest orthogonal matrix, since typed digits are rounded.
             let step = |axes: DMat3, _| (axes + axes.inverse().transpose()) / 2.0;
             let axes = (0..3).fold(DMat3::from_mat4(world_from_view), step);
-            return Ok((world_from_view.w_axis.xyz(), axes));
+            let theirs_from_ours = DMat3::from_diagonal(match self.image.view_axes {
+                None | Some(ViewAxes::Opengl) => DVec3::ONE,
+                Some(ViewAxes::Direct3d) => dvec3(1.0, 1.0, -1.0),
+                Some(ViewAxes::Opencv) => dvec3(1.0, -1.0, -1.0),
+            });
+            return Ok((world_from_view.w_axis.xyz(), axes * theirs_from_ours));
         }
         let (own_eye, own_axes) =
             self.header.map_or((DVec3::ZERO, DMat3::IDENTITY), |it| (it.eye, it.world_from_view));

@@ -16,6 +16,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 pub use self::formats::channels::is_packed;
+use self::noise::Noise;
 use crate::camera::Camera;
 use crate::depth_image::DepthImage;
 use crate::settings::{DepthImageOptions, Encoding, Normals, Settings};
@@ -71,7 +72,12 @@ fn interpret(path: &Path, options: &DepthImageOptions, settings: &Settings) -> R
     let range = samples::range(eye_depths);
     // What we wrote may be a view of the sky.
     ensure!(range.is_some() || header.is_some(), "it holds nothing but holes or sky");
-    noise::assess(&mut image, &camera, options.step.is_some() || own_step.is_some());
+    let noise = match encoding {
+        _ if options.step.is_some() || own_step.is_some() => Noise::Known,
+        Encoding::Linear | Encoding::Radial | Encoding::Inverse => Noise::Any,
+        _ => Noise::Rough,
+    };
+    noise::assess(&mut image, &camera, noise);
 
     let (lens, [near, far]) = (lens(&camera), planes.map(rounded));
     let range = range.map_or("no eye depths".to_owned(), |[least, most]| {

@@ -29,8 +29,18 @@ const COARSE: f64 = 0.015;
 /// So it is if fewer than this share of the readings are clear of holes.
 const SPARSE: f64 = 0.3;
 
-/// Raises the image's step to its noise, unless the step `is_known`, and chooses its estimator.
-pub fn assess(image: &mut DepthImage, camera: &Camera, is_known: bool) {
+/// What may lie under the image's step.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Noise {
+    /// Nothing: the step was stated.
+    Known,
+    /// A renderer's depth may have been rounded or enlarged, but what is smooth in it is shape.
+    Rough,
+    Any,
+}
+
+/// Raises the image's step to its noise, and chooses its estimator.
+pub fn assess(image: &mut DepthImage, camera: &Camera, noise: Noise) {
     let (sky, widths) = (camera.depth.sky(), pixel_widths(camera, image.size));
     let windows = Windows::fit(image, sky);
     let points = Vec::from_iter(image.points(sky, 20_000).map(|point| (point.z, widths(point))));
@@ -39,7 +49,9 @@ pub fn assess(image: &mut DepthImage, camera: &Camera, is_known: bool) {
         let steps = points.iter().map(|&(depth, widths)| (step.at(depth) * widths).min(1.0));
         steps.sum::<f64>() / points.len() as f64
     };
-    if !is_known && let Some(planes) = noisy_planes(&windows, &widths) {
+    if noise != Noise::Known
+        && let Some(planes) = noisy_planes(&windows, &widths, noise)
+    {
         let (measured, depth) =
             (floor(&planes), percentile(planes.iter().map(|it| it.centre.z), 50));
         let explained = (1.5 * image.step.at(depth)).max(ARITHMETIC * depth);
@@ -56,6 +68,7 @@ pub fn assess(image: &mut DepthImage, camera: &Camera, is_known: bool) {
 fn noisy_planes<'a>(
     windows: &'a Windows,
     widths: &impl Fn(DVec3) -> f64,
+    noise: Noise,
 ) -> Option<Vec<&'a Window>> {
     let (mut found, mut flattest_before) = (None, f64::INFINITY);
     for (side, windows) in SIDES.into_iter().zip(&windows.by_side) {
@@ -84,6 +97,8 @@ fn noisy_planes<'a>(
         let planes = Vec::from_iter(with_quarters().filter(is_plane).map(|it| it.0));
         if 4 * planes.len() >= count {
             found = Some(planes);
+        } else if noise == Noise::Rough {
+            break;
         }
         flattest_before = flattest;
     }

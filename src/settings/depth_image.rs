@@ -44,6 +44,10 @@ pub struct DepthImageOptions {
     #[arg(long, value_name = "M", value_parser = view_matrix, allow_hyphen_values = true,
         conflicts_with_all = ["eye", "target", "up"])]
     pub view_matrix: Option<DMat4>,
+    /// How the view space of --view-matrix lies, where no --projection says so [default: opengl;
+    /// --intrinsics need it]
+    #[arg(long, ignore_case = true, requires = "view_matrix", conflicts_with = "projection")]
+    pub view_axes: Option<ViewAxes>,
     /// The part of the image that was drawn, counted from the file's first row. The camera and
     /// the output are those of that part
     #[arg(long, value_name = "X,Y,W,H", value_parser = viewport, allow_hyphen_values = true)]
@@ -83,7 +87,17 @@ pub enum NdcY {
     Down,
 }
 
-display_as_flag_value!(Encoding, NdcY);
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum ViewAxes {
+    /// y is up, and the camera looks down -z
+    Opengl,
+    /// y is up, and it looks down +z
+    Direct3d,
+    /// y is down, and it looks down +z
+    Opencv,
+}
+
+display_as_flag_value!(Encoding, NdcY, ViewAxes);
 
 impl Encoding {
     pub fn is_logarithmic(self) -> bool {

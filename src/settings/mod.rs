@@ -16,7 +16,7 @@ use clap::Args;
 
 use crate::scene::{Scene, builtin};
 pub use camera::{CameraOptions, DEFAULT_FOV_DEGREES, FRAMING_DISTANCE, Ndc};
-pub use depth_image::{DepthImageOptions, Encoding, NdcY};
+pub use depth_image::{DepthImageOptions, Encoding, NdcY, ViewAxes};
 pub use effects::{Droplet, EffectOptions};
 pub use estimators::{Estimator, SubpassNeeds, Taps, TunedKernel};
 pub use pitfalls::{PITFALLS, Pitfall};

@@ -96,6 +96,7 @@ impl Words {
         self.numbers("intrinsics", options.intrinsics);
         self.flag("intrinsics-size", options.intrinsics_size.map(|[w, h]| format!("{w}x{h}")));
         self.numbers("view-matrix", options.view_matrix.map(|it| it.to_cols_array()));
+        self.flag("view-axes", options.view_axes);
         self.numbers("viewport", options.viewport.map(|it| it.map(f64::from)));
         self.0.extend(options.linear.then(|| "--linear".to_owned()));
         self.0.extend(options.flip_rows.then(|| "--flip-rows".to_owned()));
@@ -150,7 +151,7 @@ mod tests {
             "--ndc gl --projection 1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16",
             "--channel R --linear --scale 0.001 --step 2 --intrinsics 5,6,7,8 --flip-rows",
             "--encoding inverse --ndc-y up --offset -2 --intrinsics 5,6,7,8 --intrinsics-size 4x3",
-            "--viewport 1,2,3,4 --view-matrix 0,1,0,0,1,0,0,0,0,0,1,0,2,3,4,1",
+            "--viewport 1,2,3,4 --view-axes opencv --view-matrix 0,1,0,0,1,0,0,0,0,0,1,0,2,3,4,1",
             "--metre 2 --texture /a.png --smooth 37.5 --line-colour 01a0ff --line-width 3 --crease 20",
         ];
         for line in lines {

@@ -9,6 +9,7 @@ use super::{NORMAL, PINHOLE, SINGLE, SIZE};
 use super::{
     assert_plane, assert_refused, convert, floats, image, metres, millimetres, point, summary,
 };
+use crate::support::command::run;
 use crate::support::degrees_between;
 
 /// glFrustum for `PINHOLE`.
@@ -188,6 +189,30 @@ fn a_view_matrix_of_either_handedness() {
             let normal = world_from_ours.transform_vector3(NORMAL);
             assert!(degrees_between(frame.normal([15, 9]), normal) < 0.01, "{flags}");
         }
+    }
+}
+
+#[test]
+fn with_a_bare_lens_a_view_matrix_has_the_axes_that_are_named() {
+    let view = DMat4::from_rotation_x(0.4) * DMat4::from_translation(dvec3(3.0, -1.0, 2.0));
+    for (axes, signs) in [("opengl", [1, 1, 1]), ("direct3d", [1, 1, -1]), ("opencv", [1, -1, -1])]
+    {
+        let flags = format!("{PINHOLE} --linear --view-matrix {}", by_columns(view));
+        assert_refused(&floats(&metres()), &flags, 2, "--view-axes");
+        let frame = convert(&floats(&metres()), &format!("{flags} --view-axes {axes}"));
+        let world_from_ours = view.inverse() * DMat4::from_scale(signs.map(f64::from).into());
+        let expected = world_from_ours.transform_point3(point([15, 9]).unwrap());
+        assert!(frame.position([15, 9]).distance(expected) < 1e-5, "{axes}");
+        let normal = world_from_ours.transform_vector3(NORMAL);
+        assert!(degrees_between(frame.normal([15, 9]), normal) < 0.01, "{axes}");
+    }
+}
+
+#[test]
+fn the_help_promises_no_default_for_the_camera() {
+    let helps = ["render --help", "convert --help"].map(|line| run(line).succeeded().stdout);
+    for default in ["default: 50", "default: inf", "default: reversed", "the scene's bounds"] {
+        assert!(helps[0].contains(default) && !helps[1].contains(default), "{default}");
     }
 }
 

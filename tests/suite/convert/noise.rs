@@ -222,6 +222,22 @@ fn clean_depth_is_not_taken_for_noise() {
     assert!(measured == told);
 }
 
+#[test]
+fn in_a_depth_attachment_smooth_relief_is_shape_and_rounding_is_noise() {
+    let flags = format!("{CAMERA} --near 0.1 --far inf --depth reversed");
+    for period in [16.0, 40.0, 64.0] {
+        let wave = |at: u32| (f64::from(at) * std::f64::consts::TAU / period).sin();
+        let relief = |pixel @ [x, y]: [u32; 2]| slope(pixel).0 + 4e-4 * period * wave(x) * wave(y);
+        let said = summary(&file("<f4", |pixel| (0.1 / relief(pixel)) as f32), &flags);
+        assert!(said.ends_with("by refined"), "{period}: {said}");
+    }
+    for levels in [65535.0, 16383.0, 4095.0] {
+        let rounded =
+            file("<f4", |pixel| ((0.1 / slope(pixel).0 * levels).round() / levels) as f32);
+        assert!(off_the_slope(&convert(&rounded, &flags)) < 0.5, "{levels}");
+    }
+}
+
 /// Many small triangles and edges, as float32 distances.
 fn assert_clean(scene: &str) {
     let rendered =
