@@ -16,6 +16,8 @@ use crate::settings::Estimator;
 const PLANE_GROWTH: f64 = 2.2;
 /// Even smooth noise grows less from one size to the next. This is clean depth that meets its edges.
 const EDGE_GROWTH: f64 = 6.0;
+/// Noise that grows less than this has levelled off. What later rises by half above it is shape.
+const LEVEL_GROWTH: f64 = 1.15;
 /// Relief that adds this much slope from one size to the next is too steep for noise.
 const STEEP: f64 = 0.2;
 /// Of one size, to tell anything.
@@ -70,7 +72,7 @@ fn noisy_planes<'a>(
     widths: &impl Fn(DVec3) -> f64,
     noise: Noise,
 ) -> Option<Vec<&'a Window>> {
-    let (mut found, mut flattest_before) = (None, f64::INFINITY);
+    let (mut found, mut flattest_before, mut level) = (None, None, f64::INFINITY);
     for (side, windows) in SIDES.into_iter().zip(&windows.by_side) {
         let with_quarters = || windows.iter().filter_map(|it| Some((it, it.of_flattest_quarter?)));
         let count = with_quarters().count();
@@ -85,7 +87,8 @@ fn noisy_planes<'a>(
             height / (side / 2) as f64
         };
         let flattest = percentile(with_quarters().map(|it| residual(it.0)), 10);
-        if flattest > EDGE_GROWTH * flattest_before
+        if flattest_before.is_some_and(|before| flattest > EDGE_GROWTH * before)
+            || flattest > 1.5 * level
             || percentile(with_quarters().map(added_slope), 25) > STEEP
         {
             break;
@@ -100,7 +103,10 @@ fn noisy_planes<'a>(
         } else if noise == Noise::Rough {
             break;
         }
-        flattest_before = flattest;
+        if flattest_before.replace(flattest).is_some_and(|before| flattest < LEVEL_GROWTH * before)
+        {
+            level = level.min(flattest);
+        }
     }
     found
 }

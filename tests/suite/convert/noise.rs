@@ -238,6 +238,22 @@ fn in_a_depth_attachment_smooth_relief_is_shape_and_rounding_is_noise() {
     }
 }
 
+#[test]
+fn relief_above_the_noise_does_not_raise_the_floor() {
+    let view = "--fov 50 --eye 1,3.6,7.2 --target 0,0.7,0";
+    let truth = render(&format!("creases --size 640x480 {view} --near 0.001 --normals truth"));
+    let mut sensor = time_of_flight();
+    let read = |&depth: &f32| (0.001 / f64::from(depth) * sensor(2.0) / 2.0) as f32;
+    let depth = npy("<f4", "(480, 640)", &Vec::from_iter(truth.channels["Z"].iter().map(read)));
+    let [measured, told] = ["", "--step 0.032"].map(|step| {
+        let frame = convert(&depth, &format!("{view} --linear {step}"));
+        let seen = Vec::from_iter(frame.pixels().filter(|&pixel| !frame.is_sky(pixel)));
+        let degrees = seen.iter().map(|&it| degrees_between(frame.normal(it), truth.normal(it)));
+        degrees.sum::<f64>() / seen.len() as f64
+    });
+    assert!(measured < 1.4 * told, "{measured} against {told}");
+}
+
 /// Many small triangles and edges, as float32 distances.
 fn assert_clean(scene: &str) {
     let rendered =
