@@ -189,6 +189,8 @@ impl Renderer {
     }
 
     unsafe fn destroy_swapchain(&mut self) -> Result<()> {
+        // In practice this covers the presents too. Only the fences of VK_EXT_swapchain_maintenance1
+        // can promise that.
         self.gpu.device.device_wait_idle()?;
         attachments::destroy(&self.gpu, mem::take(&mut self.attachments));
         swapchain::destroy(&self.gpu, mem::take(&mut self.swapchain));

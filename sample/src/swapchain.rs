@@ -73,6 +73,8 @@ pub unsafe fn create(gpu: &Gpu, old: vk::SwapchainKHR) -> Result<Option<Swapchai
     };
     // The lowest of the supported bits is OPAQUE, wherever that is offered.
     let alpha = 1 << caps.supported_composite_alpha.as_raw().trailing_zeros();
+    // A desktop's transform is the identity. On a phone, the projection would have to turn with it.
+    let transform = caps.current_transform;
     let swapchain_info = vk::SwapchainCreateInfoKHR::default()
         .surface(surface)
         .min_image_count(image_count)
@@ -82,7 +84,7 @@ pub unsafe fn create(gpu: &Gpu, old: vk::SwapchainKHR) -> Result<Option<Swapchai
         .image_array_layers(1)
         .image_usage(image_usage)
         .image_sharing_mode(vk::SharingMode::EXCLUSIVE)
-        .pre_transform(caps.current_transform)
+        .pre_transform(transform)
         .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alpha))
         .present_mode(vk::PresentModeKHR::FIFO)
         .old_swapchain(old);

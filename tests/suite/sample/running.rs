@@ -79,13 +79,14 @@ fn a_broken_dependency_and_a_leak_are_reported_by_name_in_a_debug_build_only() {
 }
 
 #[test]
-fn the_race_that_the_decal_avoids_is_reported_by_the_newer_layer() {
+fn a_decal_whose_colour_waits_in_the_wrong_subpass_is_reported() {
     let racing = edited(|folder| {
         apply(folder, "decal");
-        replace(folder, "src/render_pass.rs", ", color_is_drawn]", "]");
+        let right = ".dst_subpass(0)\n        .dst_stage_mask(Stage::COLOR_ATTACHMENT_OUTPUT)";
+        replace(folder, "src/render_pass.rs", right, &right.replace('0', "1"));
     });
     let run = two_frames(racing);
-    assert!(run.status == Some(1) && run.stderr.contains("hazard"), "{}", run.stderr);
+    assert!(run.status == Some(1) && run.stderr.contains("WRITE_AFTER_WRITE"), "{}", run.stderr);
 }
 
 #[test]
