@@ -2,10 +2,11 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
+use std::fmt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use shaderc::{CompilationArtifact, Compiler, EnvVersion, IncludeType, ResolvedInclude};
 use shaderc::{ShaderKind, TargetEnv};
 
@@ -51,6 +52,21 @@ impl Variant {
     }
 }
 
+/// The first fault that the compiler found. Its message starts with the file and the line.
+#[derive(Debug)]
+pub struct CompileError {
+    pub file: Option<PathBuf>,
+    message: String,
+}
+
+impl fmt::Display for CompileError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for CompileError {}
+
 pub fn stage(file: &Path) -> Option<ShaderKind> {
     match file.extension()?.to_str()? {
         "vert" => Some(ShaderKind::Vertex),
@@ -94,8 +110,7 @@ pub fn beside(file: &Path, name: &str) -> PathBuf {
     path
 }
 
-/// Compiles for Vulkan 1.1. `root` is the shaders' folder. The error is the first fault that the
-/// compiler found, and its message starts with the file and the line.
+/// Compiles for Vulkan 1.1. `root` is the shaders' folder.
 pub fn compile(
     root: &Path,
     name: &str,
@@ -133,6 +148,9 @@ pub fn compile(
     let (source, name) = (read(shader)?, spelling(shader));
     COMPILER.compile_into_spirv(&source, kind, &name, "main", Some(&options)).map_err(|error| {
         let shaderc::Error::CompilationError(_, log) = error else { return error.into() };
-        anyhow!("{}", log.lines().find(|line| line.contains("error")).unwrap_or(log.trim()))
+        let message = log.lines().find(|line| line.contains("error")).unwrap_or(log.trim());
+        let is_named = |(name, _): &(String, PathBuf)| message.starts_with(&format!("{name}:"));
+        let file = files.take().into_iter().find(is_named).map(|(_, file)| file);
+        CompileError { file, message: message.to_owned() }.into()
     })
 }

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
 
-use super::glsl::{self, PlugIn, Variant};
+use super::glsl::{self, CompileError, PlugIn, Variant};
 
 pub(super) const MODULES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/modules.rs"));
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
@@ -50,8 +50,9 @@ impl Shaders {
         if let (Some(PlugIn::Users(file)), Err(error)) = (&variant.plug_in, &spirv) {
             // A missing file is no fault of the shader that includes it.
             self.read(file)?;
+            let faulty = error.downcast_ref::<CompileError>().and_then(|it| it.file.as_ref());
             ensure!(
-                !error.to_string().starts_with(EMBEDDED),
+                faulty.is_none_or(|it| !it.starts_with(EMBEDDED)),
                 "{} does not fit the shader around it; compare it with template.glsl: {error}",
                 file.display()
             );
