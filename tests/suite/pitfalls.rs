@@ -7,14 +7,27 @@ use crate::support::degrees_between;
 use crate::support::files::copy_shaders;
 use crate::support::frame::{Frame, render};
 
-/// The share of all pixels that are off. Normals count only away from edges, where a right
-/// estimator has no excuse.
-fn share_off(frame: &Frame, truth: &Frame, what: Measure) -> f64 {
-    let is_flat = |[x, y]: [u32; 2]| {
-        let around = [[x.max(1) - 1, y], [x + 1, y], [x, y.max(1) - 1], [x, y + 1]];
-        let mut inside =
-            around.into_iter().filter(|&[x, y]| x < truth.size[0] && y < truth.size[1]);
-        inside.all(|it| truth.normal(it).abs_diff_eq(truth.normal([x, y]), 1e-4))
+/// Which normals count: those away from edges, where a right estimator has no excuse.
+#[derive(Clone, Copy)]
+struct Flat {
+    /// The pixels this far off have the same normal,
+    reach: u32,
+    /// and lie this close to its plane.
+    height: f64,
+}
+
+const NO_CREASE: Flat = Flat { reach: 1, height: f64::INFINITY };
+
+/// The share of all pixels that are off.
+fn share_off(frame: &Frame, truth: &Frame, what: Measure, Flat { reach, height }: Flat) -> f64 {
+    let is_flat = |pixel @ [x, y]: [u32; 2]| {
+        let [left, above] = pixel.map(|it| it.saturating_sub(reach));
+        let [right, below] = [0, 1].map(|axis| (pixel[axis] + reach).min(truth.size[axis] - 1));
+        let (position, normal) = (truth.position(pixel), truth.normal(pixel));
+        [[left, y], [right, y], [x, above], [x, below]].into_iter().all(|it| {
+            truth.normal(it).abs_diff_eq(normal, 1e-4)
+                && normal.dot(truth.position(it) - position).abs() < height
+        })
     };
     let is_off = |pixel: &[u32; 2]| match what {
         _ if frame.is_sky(*pixel) != truth.is_sky(*pixel) => true,
@@ -87,15 +100,15 @@ fn the_wrong_side_has_a_large_error_and_the_right_side_a_small_one() {
         let side = |more: &str| render(&format!("--pitfall {name} --size 480x270 {more}"));
         let truth = side("--split 0 --normals truth");
         let [wrong, right] =
-            ["--split 1", "--split 0"].map(|it| share_off(&side(it), &truth, measure));
+            ["--split 1", "--split 0"].map(|it| share_off(&side(it), &truth, measure, NO_CREASE));
         println!("{name}: {wrong:.3} of the wrong side is off, and {right:.3} of the right");
         let has_line = !["standard-depth", "16-bit-depth"].contains(&name);
         let by_line = has_line.then(|| {
-            share_off(
-                &side(&format!("--split 1 --shaders {}", quoted(mended.path()))),
-                &truth,
-                measure,
-            )
+            // The code round the line takes plain differences, which fail on any edge in their reach.
+            let flat = Flat { reach: if name == "unclamped-taps" { 8 } else { 1 }, height: 0.02 };
+            assert!(share_off(&side("--split 1"), &truth, measure, flat) > most_right, "{name}");
+            let mended = side(&format!("--split 1 --shaders {}", quoted(mended.path())));
+            share_off(&mended, &truth, measure, flat)
         });
         println!("with the right line, {by_line:.3?}");
         if wrong < least_wrong || right > most_right || by_line > Some(most_right) {
