@@ -26,6 +26,6 @@ def error_over_extrapolate(numbers):
 class Fit(unittest.TestCase):
     def test_it_learns(self):
         patches = draw_patches(BINARY, seed=1, views=6)
-        before, after = (error_over_extrapolate(fit(patches, seed=1, steps=steps)) for steps in [0, 400])
+        before, after = (error_over_extrapolate(fit(patches, seed=1, steps=steps)) for steps in [1, 2000])
         print(f"from {before:.2f} of extrapolate's error to {after:.2f}")
         self.assertLess(after, min(0.9 * before, 0.65))

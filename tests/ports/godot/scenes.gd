@@ -1,5 +1,6 @@
 extends SceneTree
-## Checks the addon's two scenes, and the listing of take-home.md, which is saved as listing.gdshader.
+## Checks the addon's two scenes, and the listing of take-home.md, which is saved as
+## listing.gdshader.
 
 const Stage := preload("stage.gd")
 const OUTLINE := preload("res://addons/unproject/outline.tscn")
