@@ -16,8 +16,10 @@ use crate::settings::Estimator;
 const PLANE_GROWTH: f64 = 2.2;
 /// Even smooth noise grows less from one size to the next. This is clean depth that meets its edges.
 const EDGE_GROWTH: f64 = 6.0;
-/// Noise that grows less than this has levelled off. What later rises by half above it is shape.
+/// Noise that grows less than this has levelled off.
 const LEVEL_GROWTH: f64 = 1.15;
+/// What later rises to this many times that level is shape.
+const ABOVE_LEVEL: f64 = 1.5;
 /// Relief that adds this much slope from one size to the next is too steep for noise.
 const STEEP: f64 = 0.2;
 /// Of one size, to tell anything.
@@ -38,6 +40,7 @@ pub enum Noise {
     Known,
     /// A renderer's depth may have been rounded or enlarged, but what is smooth in it is shape.
     Rough,
+    /// A sensor's may be smooth too.
     Any,
 }
 
@@ -88,7 +91,7 @@ fn noisy_planes<'a>(
         };
         let flattest = percentile(with_quarters().map(|it| residual(it.0)), 10);
         if flattest_before.is_some_and(|before| flattest > EDGE_GROWTH * before)
-            || flattest > 1.5 * level
+            || flattest > ABOVE_LEVEL * level
             || percentile(with_quarters().map(added_slope), 25) > STEEP
         {
             break;
@@ -103,10 +106,10 @@ fn noisy_planes<'a>(
         } else if noise == Noise::Rough {
             break;
         }
-        if flattest_before.replace(flattest).is_some_and(|before| flattest < LEVEL_GROWTH * before)
-        {
+        if flattest_before.is_some_and(|before| flattest < LEVEL_GROWTH * before) {
             level = level.min(flattest);
         }
+        flattest_before = Some(flattest);
     }
     found
 }

@@ -66,13 +66,17 @@ impl ScenePipelines {
                 pipeline.bind(commands, &[&geometry.masks[mask].set]);
                 pipeline.push(commands, &SceneConstants { cutoff, ..constants });
             }
-            let [corners, copies] = [indices, instances].map(|range| range.len() as u32);
-            let (first, offset) = (indices.start, *first_vertex as i32);
-            let (device, buffer) = (commands.drawing(), commands.buffer);
             // SAFETY: the buffers are bound; a file is refused if an index is past a mesh's vertices.
             unsafe {
-                device.cmd_draw_indexed(buffer, corners, copies, first, offset, instances.start)
-            };
+                commands.drawing().cmd_draw_indexed(
+                    commands.buffer,
+                    indices.len() as u32,
+                    instances.len() as u32,
+                    indices.start,
+                    *first_vertex as i32,
+                    instances.start,
+                );
+            }
         }
     }
 }
